@@ -1,0 +1,29 @@
+PYTHON ?= python3
+RUN := .venv/run
+DEV := .venv/dev
+
+.PHONY: reproduce test benchmark
+
+reproduce: $(RUN)/ready
+	$(RUN)/bin/pacfn reproduce --out results --seed 42
+
+test: $(DEV)/ready
+	$(DEV)/bin/ruff check .
+	$(DEV)/bin/ruff format --check pacfn tests docs/examples
+	$(DEV)/bin/mypy --strict pacfn
+	$(DEV)/bin/lint-imports
+	$(DEV)/bin/pytest -q -n 2
+
+# GHC is the path of the article's compiled Haskell; see docs/performance.md.
+benchmark: $(DEV)/ready
+	$(DEV)/bin/python tests/benchmarks/run.py $(if $(GHC),--ghc $(GHC)) $(ONLY)
+
+$(RUN)/ready: pyproject.toml
+	$(PYTHON) -m venv $(RUN)
+	$(RUN)/bin/python -m pip install --quiet --editable .
+	touch $@
+
+$(DEV)/ready: pyproject.toml
+	$(PYTHON) -m venv $(DEV)
+	$(DEV)/bin/python -m pip install --quiet --editable ".[dev]"
+	touch $@

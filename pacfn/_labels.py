@@ -1,0 +1,60 @@
+"""What a concept may return, so that a faulty one is an error and not a count of mistakes."""
+
+import reprlib
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+import numpy as np
+
+from pacfn.columns import Column, Flat, Mask, fmap, pack, unzip
+
+X = TypeVar("X")
+Y = TypeVar("Y")
+
+
+def _refuse(value: object) -> TypeError:
+    shown = f"the array {value.tolist()}" if isinstance(value, np.ndarray) else reprlib.repr(value)
+    return TypeError(f"a concept must return one label, such as True or False, got {shown:.80}")
+
+
+def label(value: Y) -> Y:
+    """`value`, unless it is None or an array."""
+    if value is None or (isinstance(value, np.ndarray) and value.ndim):
+        raise _refuse(value)
+    return value
+
+
+def classify(concept: Callable[[X], Y], points: Sequence[X]) -> Column[Y]:
+    """The concept's label for each point."""
+    labels = fmap(concept, points)
+    if labels.array.dtype.hasobject:
+        for value in labels:
+            label(value)
+    return labels
+
+
+def truths(labels: Sequence[object]) -> Mask:
+    """Two-valued labels as a mask. 0 and 1 stand for False and True."""
+    column = pack(labels)
+    array = column.array
+    if array.dtype.kind == "b":
+        return array
+    for value in column if array.dtype.hasobject else np.unique(array).tolist():
+        if label(value) not in (False, True):
+            raise _refuse(value)
+    return array.astype(bool)
+
+
+def holds(concept: Callable[[X], object], points: Sequence[X]) -> Mask:
+    """Where a two-valued concept is true."""
+    return truths(fmap(concept, points))
+
+
+def mistakes(concept: Callable[[X], Y], examples: Sequence[tuple[X, Y]]) -> Column[bool]:
+    """The array form of `is_incorrect`."""
+    points, labels = unzip(examples)
+    guesses = classify(concept, points)
+    ours, theirs = guesses.array, labels.array
+    if (ours.dtype.kind == "b") != (theirs.dtype.kind == "b"):
+        ours, theirs = truths(guesses), truths(labels)
+    return Flat(ours != theirs)

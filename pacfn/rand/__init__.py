@@ -1,0 +1,1 @@
+"""Control.Monad.Random: a generator, the sampler monad, and distributions."""

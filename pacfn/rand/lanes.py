@@ -1,0 +1,76 @@
+"""Many generators side by side, so that a column of draws is a few array operations."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pacfn.columns import Array
+from pacfn.rand.stdgen import MIX_1, MIX_2, WORD, StdGen
+
+Words: TypeAlias = NDArray[np.uint64]
+
+_BLOCK = 16_384  # words worked on at once, to stay in the processor's cache
+_RAMP = np.arange(_BLOCK, dtype=np.uint64)
+_RAMP.flags.writeable = False
+# Arrays of no dimension, because NumPy converts a scalar anew at each use.
+_SHIFT, _MIX_1, _MIX_2 = (np.array(n, np.uint64) for n in (33, MIX_1, MIX_2))
+
+
+class Lanes(NamedTuple):
+    """Lane i is the generator `StdGen(seed + offsets[i] * stride, gamma)`."""
+
+    seed: int
+    gamma: int
+    stride: int
+    offsets: Words
+
+    @staticmethod
+    def along(gen: StdGen, n: int, width: int) -> Lanes:
+        """Where each of `n` draws in a row would start, at `width` words a draw."""
+        offsets = _RAMP[:n] if n <= _BLOCK else np.arange(n, dtype=np.uint64)
+        return Lanes(gen.seed, gen.gamma, width * gen.gamma & WORD, offsets)
+
+    @property
+    def size(self) -> int:
+        return len(self.offsets)
+
+    def skip(self, words: int) -> Lanes:
+        return Lanes(self.seed + words * self.gamma & WORD, self.gamma, self.stride, self.offsets)
+
+    def take(self, rows: slice | NDArray[np.intp]) -> Lanes:
+        return self._replace(offsets=self.offsets[rows])
+
+    def reseeded(self) -> Lanes:
+        """Each lane's next word as the seed of a stream of its own."""
+        return Lanes(0, self.gamma, 1, self.draw(np.asarray))
+
+    def generators(self) -> Iterator[StdGen]:
+        return (StdGen(self.seed + i * self.stride & WORD, self.gamma) for i in self.offsets.data)
+
+    def draw(self, decode: Callable[[Words], Array]) -> Array:
+        """`decode` of each lane's next word. It may overwrite the words."""
+        offsets = self.offsets
+        first = decode(self._words(offsets[:_BLOCK]))
+        if len(offsets) <= _BLOCK:
+            return first
+        out = np.empty(len(offsets), first.dtype)
+        out[:_BLOCK] = first
+        for at in range(_BLOCK, len(offsets), _BLOCK):
+            out[at : at + _BLOCK] = decode(self._words(offsets[at : at + _BLOCK]))
+        return out
+
+    def _words(self, offsets: Words) -> Words:
+        # `stdgen.mix`, in place.
+        z = offsets * np.array(self.stride, np.uint64)
+        z += np.array(self.seed + self.gamma & WORD, np.uint64)
+        high = z >> _SHIFT
+        z ^= high
+        z *= _MIX_1
+        z ^= np.right_shift(z, _SHIFT, high)
+        z *= _MIX_2
+        z ^= np.right_shift(z, _SHIFT, high)
+        return z

@@ -1,0 +1,53 @@
+"""GHC's `StdGen` (random 1.2), bit for bit: the SplitMix64 generator."""
+
+from typing import NamedTuple
+
+from pacfn import _checks
+
+WORD = 2**64 - 1
+MIX_1, MIX_2 = 0xFF51AFD7ED558CCD, 0xC4CEB9FE1A85EC53
+
+
+class StdGen(NamedTuple):
+    """An immutable generator. Its i-th word, from 1, is `mix(seed + i * gamma)`."""
+
+    seed: int
+    gamma: int
+
+
+def mix(z: int) -> int:
+    z = (z ^ z >> 33) * MIX_1 & WORD
+    z = (z ^ z >> 33) * MIX_2 & WORD
+    return z ^ z >> 33
+
+
+def _mix_gamma(z: int) -> int:
+    z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9 & WORD
+    z = (z ^ z >> 27) * 0x94D049BB133111EB & WORD
+    z = z ^ z >> 31 | 1
+    return z if (z ^ z >> 1).bit_count() >= 24 else z ^ 0xAAAAAAAAAAAAAAAA
+
+
+def mk_std_gen(seed: int) -> StdGen:
+    """The generator for a seed: any 64-bit integer, signed or not."""
+    seed = _checks.whole("seed", seed, -(2**63), WORD)
+    return StdGen(mix(seed & WORD), _mix_gamma(seed + 0x9E3779B97F4A7C15 & WORD))
+
+
+def split(gen: StdGen) -> tuple[StdGen, StdGen]:
+    """Two independent generators. The first is `gen`, two words on."""
+    seed, gamma = gen
+    first, second = seed + gamma & WORD, seed + 2 * gamma & WORD
+    return StdGen(second, gamma), StdGen(mix(first), _mix_gamma(second))
+
+
+def skip(gen: StdGen, words: int) -> StdGen:
+    """The generator after that many words, in constant time."""
+    seed, gamma = gen
+    return StdGen(seed + words * gamma & WORD, gamma)
+
+
+def next_word(gen: StdGen) -> tuple[int, StdGen]:
+    seed, gamma = gen
+    seed = seed + gamma & WORD
+    return mix(seed), StdGen(seed, gamma)
