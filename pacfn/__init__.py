@@ -1,0 +1,173 @@
+"""PAC learning as pure functions: a port of the Haskell in "A Big-O for Learning".
+
+`pacfn.bounds` has the formulas, `pacfn.lab` the measurements, and `pacfn.testing` the test kit.
+"""
+
+from pacfn._vectorized import vectorized
+from pacfn._version import __version__
+from pacfn.concepts.boxes import (
+    Point,
+    box_interval,
+    box_pac,
+    learn_box,
+    points_to_box,
+    random_box,
+    random_point,
+)
+from pacfn.concepts.circles import Circle, circle_pac, learn_circle
+from pacfn.concepts.conjunctions import (
+    BoolVector,
+    Literal,
+    LiteralVector,
+    conjunction_pac,
+    eval_literal,
+    float_to_literal,
+    learn_literal_expression,
+    learn_literal_expression_as_published,
+    points_to_bool_vector,
+    random_bool_vector,
+    random_literal,
+    random_literal_expression,
+    satisfies_literal,
+    update_literal,
+    update_literal_vector,
+)
+from pacfn.concepts.constants import always, never
+from pacfn.concepts.estimators import from_estimator
+from pacfn.concepts.finite_classes import erm
+from pacfn.concepts.half_lines import (
+    HalfLine,
+    half_line_pac,
+    learn_half_line,
+    learn_half_line_loosest,
+    learn_half_line_tightest,
+)
+from pacfn.concepts.hyperboxes import Hyperbox, hyperbox_pac, learn_hyperbox
+from pacfn.concepts.intervals import (
+    get_positive_points,
+    interval_pac,
+    is_in_interval,
+    learn_interval,
+    points_to_interval,
+    random_bounds,
+    random_interval,
+)
+from pacfn.concepts.k_intervals import IntervalUnion, k_intervals_pac, learn_k_intervals
+from pacfn.concepts.loose_intervals import learn_interval_loosest, learn_interval_widest_gap
+from pacfn.concepts.stumps import Stump, learn_stump, stump_pac
+from pacfn.pac import (
+    Concept,
+    Distribution,
+    PACTuple,
+    error_of,
+    estimate_delta,
+    is_incorrect,
+    label_data,
+    output_data,
+    pac_evaluate,
+    sample_from,
+)
+from pacfn.rand.combinators import mixture, such_that
+from pacfn.rand.distributions import bernoulli, from_scipy, normal, uniform, weighted
+from pacfn.rand.monad import Do, Rand, do, eval_rand, eval_rand_io, fork, run_rand
+from pacfn.rand.primitives import (
+    random_bool,
+    random_double,
+    random_float,
+    random_int,
+    random_word64,
+)
+from pacfn.rand.sequences import sequence, tuple_of, vector_of
+from pacfn.rand.stdgen import StdGen, mk_std_gen, split
+
+__all__ = [
+    "BoolVector",
+    "Circle",
+    "Concept",
+    "Distribution",
+    "Do",
+    "HalfLine",
+    "Hyperbox",
+    "IntervalUnion",
+    "Literal",
+    "LiteralVector",
+    "PACTuple",
+    "Point",
+    "Rand",
+    "StdGen",
+    "Stump",
+    "__version__",
+    "always",
+    "bernoulli",
+    "box_interval",
+    "box_pac",
+    "circle_pac",
+    "conjunction_pac",
+    "do",
+    "erm",
+    "error_of",
+    "estimate_delta",
+    "eval_literal",
+    "eval_rand",
+    "eval_rand_io",
+    "float_to_literal",
+    "fork",
+    "from_estimator",
+    "from_scipy",
+    "get_positive_points",
+    "half_line_pac",
+    "hyperbox_pac",
+    "interval_pac",
+    "is_in_interval",
+    "is_incorrect",
+    "k_intervals_pac",
+    "label_data",
+    "learn_box",
+    "learn_circle",
+    "learn_half_line",
+    "learn_half_line_loosest",
+    "learn_half_line_tightest",
+    "learn_hyperbox",
+    "learn_interval",
+    "learn_interval_loosest",
+    "learn_interval_widest_gap",
+    "learn_k_intervals",
+    "learn_literal_expression",
+    "learn_literal_expression_as_published",
+    "learn_stump",
+    "mixture",
+    "mk_std_gen",
+    "never",
+    "normal",
+    "output_data",
+    "pac_evaluate",
+    "points_to_bool_vector",
+    "points_to_box",
+    "points_to_interval",
+    "random_bool",
+    "random_bool_vector",
+    "random_bounds",
+    "random_box",
+    "random_double",
+    "random_float",
+    "random_int",
+    "random_interval",
+    "random_literal",
+    "random_literal_expression",
+    "random_point",
+    "random_word64",
+    "run_rand",
+    "sample_from",
+    "satisfies_literal",
+    "sequence",
+    "split",
+    "stump_pac",
+    "such_that",
+    "tuple_of",
+    "uniform",
+    "update_literal",
+    "update_literal_vector",
+    "vector_of",
+    "vectorized",
+    "weighted",
+]

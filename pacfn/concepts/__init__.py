@@ -1,0 +1,1 @@
+"""One file for each concept class: concept, sampler, learner, PAC tuple."""

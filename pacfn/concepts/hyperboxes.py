@@ -1,0 +1,53 @@
+"""Boxes in any number of dimensions. In two, they give the same results as the article's."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import reduce
+from operator import and_
+from typing import TypeAlias, final
+
+from pacfn._labels import holds
+from pacfn.columns import Column, Flat, transpose
+from pacfn.concepts.constants import never
+from pacfn.concepts.intervals import get_positive_points, points_to_interval, random_interval
+from pacfn.pac import Concept, Distribution, PACTuple
+from pacfn.rand.primitives import random_float
+from pacfn.rand.sequences import vector_of
+
+Vector: TypeAlias = tuple[float, ...]
+
+
+@final
+@dataclass(frozen=True)
+class Hyperbox:
+    """True where every coordinate satisfies the concept for its axis."""
+
+    sides: tuple[Concept[float, bool], ...]
+
+    def __call__(self, point: Vector) -> bool:
+        self._check(len(point))
+        return all(side(x) for side, x in zip(self.sides, point, strict=True))
+
+    def on_columns(self, points: Column[Vector]) -> Column[bool]:
+        axes = transpose(points)
+        self._check(len(axes))
+        return Flat(reduce(and_, map(holds, self.sides, axes)))
+
+    def _check(self, dim: int) -> None:
+        if dim != len(self.sides):
+            raise ValueError(f"a box in {len(self.sides)} dimensions got a point in {dim}")
+
+
+def random_hyperbox(dim: int) -> Distribution[Concept[Vector, bool]]:
+    return vector_of(dim, random_interval).map(Hyperbox)
+
+
+def learn_hyperbox(data_list: Sequence[tuple[Vector, bool]]) -> Concept[Vector, bool]:
+    """The smallest box around the positive examples."""
+    axes = transpose(get_positive_points(data_list))
+    return Hyperbox(tuple(map(points_to_interval, axes))) if axes and len(axes[0]) else never
+
+
+def hyperbox_pac(d: int) -> PACTuple[Vector, bool]:
+    """Uniform points in the unit cube of `d` dimensions, and a random interval on each axis."""
+    return PACTuple(vector_of(d, random_float), random_hyperbox(d), learn_hyperbox, 0.01)
