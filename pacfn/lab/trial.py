@@ -1,0 +1,128 @@
+"""One trial, with everything that it drew. Every measurement in the laboratory runs this."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from typing import Generic, Literal, NamedTuple, TypeAlias, TypeVar
+
+from pacfn import _checks
+from pacfn._labels import holds
+from pacfn.columns import Flat, count, pack, zipped
+from pacfn.lab.problem import Learnable, Problem, as_problem
+from pacfn.lab.risk import true_error
+from pacfn.pac import TEST_SIZE, Concept, error_of, sample_from
+from pacfn.rand.distributions import bernoulli
+from pacfn.rand.monad import Rand, eval_rand, from_step, recipe
+from pacfn.rand.stdgen import StdGen, skip, split
+
+A = TypeVar("A")
+X = TypeVar("X")
+
+Risk: TypeAlias = Literal["sampled", "exact"]
+
+WORDS = 6  # a trial is three forks, whatever m is, so any trial can be run alone
+
+
+class NoExactError(ValueError):
+    """Exact error was asked for where `true_error` gives `Nothing`."""
+
+
+class Trial(NamedTuple, Generic[X]):
+    """What one trial drew and learned."""
+
+    target: Concept[X, bool]
+    examples: Sequence[tuple[X, bool]]
+    hypothesis: Concept[X, bool]
+    error: float
+
+    @property
+    def train_error(self) -> float:
+        """The share of the examples, as labelled, that the hypothesis gets wrong; 0 of none."""
+        return error_of(self.hypothesis, self.examples) if self.examples else 0.0
+
+
+@dataclass(frozen=True)
+class Experiment(Generic[X]):
+    """A problem, and how its error is measured."""
+
+    problem: Problem[X]
+    risk: Risk = "sampled"
+    test_size: int = TEST_SIZE
+
+    def __post_init__(self) -> None:
+        if self.risk not in ("sampled", "exact"):
+            raise ValueError(f"risk must be 'sampled' or 'exact', got {self.risk!r}")
+        _checks.whole("test_size", self.test_size, 1)
+        if self.risk == "sampled":
+            _checks.sample_size(self.test_size, recipe(self.problem.tested_on).values, "test_size")
+
+    def check_size(self, m: int, name: str = "m") -> int:
+        return _checks.sample_size(m, recipe(self.problem.pac.distribution).values, name)
+
+    def run(self, m: int, gen: StdGen, index: int) -> Trial[X]:
+        """Trial `index` of those that start at `gen`. An exception gains a note that names it."""
+        try:
+            return self._run(m, skip(gen, WORDS * index))
+        except Exception as error:
+            error.add_note(f"Raised in trial {index}, at m = {m}.")
+            raise
+
+    def _run(self, m: int, gen: StdGen) -> Trial[X]:
+        # `pac_evaluate`'s three forks, with their generators in the open.
+        gen, for_target = split(gen)
+        gen, for_training = split(gen)
+        distribution, generate_concept, learn_fn, _ = self.problem.pac
+        target = eval_rand(generate_concept, for_target)
+        points = pack(eval_rand(sample_from(m, distribution), for_training))
+        labels = holds(target, points)
+        if noise := self.problem.noise:
+            flips = eval_rand(sample_from(m, bernoulli(noise)), split(for_training)[1])
+            labels = labels ^ pack(flips).array
+        examples: Sequence[tuple[X, bool]] = zipped(points, Flat(labels))
+        hypothesis = learn_fn(examples)
+        if not callable(hypothesis):
+            raise TypeError(f"a learner must return a concept to call, got {hypothesis!r:.80}")
+        return Trial(target, examples, hypothesis, self._error(target, hypothesis, gen))
+
+    def _error(self, target: Concept[X, bool], hypothesis: Concept[X, bool], gen: StdGen) -> float:
+        tested_on = self.problem.tested_on
+        if self.risk == "sampled":
+            points = pack(eval_rand(sample_from(self.test_size, tested_on), split(gen)[1]))
+            return count(Flat(holds(target, points) != holds(hypothesis, points))) / self.test_size
+        error = true_error(tested_on, target, hypothesis).value_or(None)
+        if error is None:
+            raise NoExactError(
+                f"risk is exact, but no formula gives the error of {hypothesis!r:.60} against "
+                f"{target!r:.60} under this distribution; use sampled risk"
+            )
+        return error
+
+
+def run_trial(
+    pac: Learnable[X],
+    m: int,
+    index: int = 0,
+    *,
+    risk: Risk = "sampled",
+    test_size: int = TEST_SIZE,
+) -> Rand[Trial[X]]:
+    """The trial at `index` in `run_trials`, whole, without running those before it."""
+    experiment = Experiment(as_problem(pac), risk, test_size)
+    return from_step(
+        partial(_step, experiment, experiment.check_size(m), _checks.whole("trial", index, 0))
+    )
+
+
+def _step(experiment: Experiment[X], m: int, index: int, gen: StdGen) -> tuple[Trial[X], StdGen]:
+    return experiment.run(m, gen, index), skip(gen, WORDS * (index + 1))
+
+
+def with_best_risk(
+    measure: Callable[[Experiment[X]], A], problem: Problem[X], risk: Risk | None, test_size: int
+) -> A:
+    """`measure` at the given risk. With None: exact, or all over again sampled if that fails."""
+    if risk is None:
+        with suppress(NoExactError):
+            return measure(Experiment(problem, "exact", test_size))
+    return measure(Experiment(problem, risk or "sampled", test_size))
