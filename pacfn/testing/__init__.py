@@ -1,0 +1,34 @@
+"""Logical and statistical checks for any learner. See docs/testing.md."""
+
+try:
+    import hypothesis as _hypothesis  # noqa: F401
+except ModuleNotFoundError as _error:
+    raise ModuleNotFoundError(
+        "pacfn.testing needs Hypothesis. Install the extra pacfn[testing]: "
+        'pip install ".[testing]" in a clone, or just pip install hypothesis',
+        name="hypothesis",
+    ) from _error
+
+from pacfn.testing.hard_cases import HardCase, find_hard_case
+from pacfn.testing.logical import (
+    assert_consistent,
+    assert_monotone,
+    assert_no_false_positives,
+    assert_order_invariant,
+)
+from pacfn.testing.statistical import DeltaCheck, assert_pac, check_delta
+from pacfn.testing.strategies import datasets, values
+
+__all__ = [
+    "DeltaCheck",
+    "HardCase",
+    "assert_consistent",
+    "assert_monotone",
+    "assert_no_false_positives",
+    "assert_order_invariant",
+    "assert_pac",
+    "check_delta",
+    "datasets",
+    "find_hard_case",
+    "values",
+]
