@@ -1,7 +1,6 @@
 """Distributions of numbers and of listed values. Each inverts its CDF at one word."""
 
 import math
-import sys
 from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, Protocol, TypeVar
@@ -117,12 +116,12 @@ def _stretch(low: float, high: float, u: Array) -> Array:
 def _gaussian(mean: float, sd: float, u: Array) -> Array:
     from scipy.special import ndtri  # slow to import
 
-    return np.asarray(mean + sd * ndtri(u))
+    return np.asarray(mean + sd * ndtri(u), dtype=float)
 
 
 def _finite(ppf: Callable[[Array], Array], u: Array) -> Array:
     with np.errstate(over="ignore"):  # a very heavy tail can pass the largest float
-        return np.clip(np.asarray(ppf(u), float), -sys.float_info.max, sys.float_info.max)
+        return np.nan_to_num(np.asarray(ppf(u), float), nan=math.nan)
 
 
 def _as_float(function: Callable[[float], float], x: float) -> float:

@@ -28,9 +28,13 @@ def _mix_gamma(z: int) -> int:
     return z if (z ^ z >> 1).bit_count() >= 24 else z ^ 0xAAAAAAAAAAAAAAAA
 
 
+def check_seed(seed: int) -> int:
+    return _checks.whole("seed", seed, -(2**63), WORD)
+
+
 def mk_std_gen(seed: int) -> StdGen:
     """The generator for a seed: any 64-bit integer, signed or not."""
-    seed = _checks.whole("seed", seed, -(2**63), WORD)
+    seed = check_seed(seed)
     return StdGen(mix(seed & WORD), _mix_gamma(seed + 0x9E3779B97F4A7C15 & WORD))
 
 

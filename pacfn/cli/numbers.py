@@ -1,0 +1,45 @@
+"""Numbers as people type them. They are parsed, never evaluated."""
+
+import math
+import re
+from decimal import Decimal
+
+_POWER = re.compile(r"(\d+)(?:\^|\*\*)(\d+)([+-]\d+)?")
+
+
+def parse_fraction(name: str, text: str) -> float:
+    """
+    >>> [parse_fraction("delta", text) for text in ("0.05", "5%", "1/20", "5e-2")]
+    [0.05, 0.05, 0.05, 0.05]
+    """
+    top, slash, bottom = (text[:-1], "/", "100") if text.endswith("%") else text.partition("/")
+    try:
+        return float(Decimal(top) / Decimal(bottom) if slash else top)
+    except (ArithmeticError, ValueError):
+        raise ValueError(
+            f"{name} must be a number such as 0.05, 5% or 1/20, got {text!r}"
+        ) from None
+
+
+def parse_whole(name: str, text: str, max_digits: int = 200) -> int:
+    """
+    >>> [parse_whole("size", text) for text in ("59049", "3^10", "2**8+1", "1e9")]
+    [59049, 59049, 257, 1000000000]
+    """
+    too_large = ValueError(f"{name} is past the limit of {max_digits:,} digits, got {text!r:.60}")
+    if power := _POWER.fullmatch(text.replace(" ", "")):
+        base, exponent, offset = (
+            parse_whole(name, part or "0", max_digits) for part in power.groups()
+        )
+        if base > 1 and exponent > max_digits / math.log10(base):
+            raise too_large
+        return int(base**exponent + offset)
+    try:
+        number = Decimal(text)
+    except ArithmeticError:
+        number = Decimal("NaN")
+    if not number.is_finite() or number != number.to_integral_value():
+        raise ValueError(f"{name} must be a whole number such as 500, 1e6 or 3^10, got {text!r}")
+    if number and number.adjusted() >= max_digits:
+        raise too_large
+    return int(number)
