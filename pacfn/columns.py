@@ -83,39 +83,50 @@ class Column(_Frozen[A_co]):
     def take(self, rows: slice | NDArray[np.intp]) -> Column[A_co]: ...
 
 
-@final
 class Flat(Column[A_co]):
-    """One array, or a function that makes it when it is first read."""
+    """One array."""
 
-    __slots__ = ("_size", "_source")
+    __slots__ = ("array",)
+    array: Array
 
-    def __init__(self, source: Array | Callable[[], Array], size: int = 0) -> None:
-        self._source = source
-        self._size = len(source) if isinstance(source, np.ndarray) else size
-
-    @property
-    def array(self) -> Array:
-        source = self._source
-        if not isinstance(source, np.ndarray):
-            source = self._source = source()
-        return source
+    def __init__(self, array: Array) -> None:
+        self.array = array
 
     def take(self, rows: slice | NDArray[np.intp]) -> Column[A_co]:
         return Flat(self.array[rows])
 
     def __len__(self) -> int:
-        return self._size
+        return len(self.array)
 
     def __iter__(self) -> Iterator[A_co]:
         # A memoryview yields Python numbers, one at a time.
-        items = self.array if self.array.dtype.hasobject else self.array.data
-        return iter(cast("Iterable[A_co]", items))
+        array = self.array
+        return iter(cast("Iterable[A_co]", array if array.dtype.hasobject else array.data))
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Array:
         return np.array(list(self) if self.array.dtype.hasobject else self.array, dtype)
 
     def _item(self, index: int) -> A_co:
         return cast("A_co", self.array.item(index))
+
+
+@final
+class Lazy(Flat[A_co]):
+    """One array that is made when it is first read, as Haskell would make it."""
+
+    __slots__ = ("_make", "_size")
+
+    def __init__(self, make: Callable[[], Array], size: int) -> None:
+        self._make, self._size = make, size
+
+    def __len__(self) -> int:
+        return self._size
+
+    def __getattr__(self, name: str) -> Array:  # reached only while the slot is empty
+        if name != "array":
+            raise AttributeError(name)
+        self.array = array = self._make()
+        return array
 
 
 @final
@@ -144,7 +155,7 @@ class Rows(Column[A_co]):
         return cast("A_co", tuple(field[index] for field in self.fields))
 
 
-_COLUMNS = frozenset({Flat, Rows})  # quicker to ask than an abstract base class
+_COLUMNS = frozenset({Flat, Lazy, Rows})  # quicker to ask than an abstract base class
 
 
 def _objects(xs: Sequence[object]) -> Array:
@@ -188,11 +199,10 @@ def fmap(f: Callable[[A], B], xs: Iterable[A]) -> Column[B]:
     [1.5, 2.0]
     """
     column = pack(xs)
-    function: Any = f
-    if len(column):
+    if column:
         # An inherited array form would not know of a subclass's `__call__`.
-        if "on_columns" in type(f).__dict__:
-            return function.on_columns(column)  # type: ignore[no-any-return]  # found by name
+        if form := type(f).__dict__.get("on_columns"):
+            return form(f, column)  # type: ignore[no-any-return]  # it is found by name
         if type(f) is partial and hasattr(f.func, "on_columns"):
             return pack(f.func.on_columns(*f.args, column, **f.keywords))
     return pack([f(x) for x in column])

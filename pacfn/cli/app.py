@@ -1,5 +1,6 @@
 """The command line's entry, and how it ends."""
 
+import gc
 import io
 import signal
 import sys
@@ -62,4 +63,5 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")  # ε and δ, on a narrow encoding
     # Unwind on SIGTERM too, so that no temporary file or worker is left.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    gc.freeze()  # what is imported lives on, so collections and the exit need not walk it
     sys.exit(run(sys.argv[1:]))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import secrets
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -48,7 +47,7 @@ def _open_draft(flag: str, path: Path) -> tuple[Path, BinaryIO]:
             raise unwritable(flag, path, "it is a folder" if path.is_dir() else "not a plain file")
         if path.exists() and not os.access(path, os.W_OK):
             raise unwritable(flag, path, "it is read-only")
-        draft = Path(os.path.realpath(path)).with_name(f".pacfn-{secrets.token_hex(8)}.tmp")
+        draft = Path(os.path.realpath(path)).with_name(f".pacfn-{os.urandom(8).hex()}.tmp")
         return draft, draft.open("xb")
     except OSError as error:
         raise unwritable(flag, path, error.strerror) from None
@@ -72,7 +71,7 @@ def save_figure(path: Path, draw: Drawing, flag: str = "--plot") -> None:
     from matplotlib import rc_context  # slow to import
     from matplotlib.figure import Figure
 
-    figure = Figure(figsize=(8.6, 4.8), dpi=120)
+    figure = Figure(figsize=(9, 4.8), dpi=120)
     # Fixed margins, since a layout engine draws everything twice.
     draw(figure.add_axes((0.095, 0.2, 0.585, 0.72)))
     suffix = path.suffix.lower()

@@ -1,6 +1,6 @@
 """The options that commands share, each checked as it is read by the library's own rule."""
 
-import secrets
+import os
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -98,6 +98,6 @@ Plot = Annotated[
 
 def settle_seed(seed: int | None) -> int:
     if seed is None:
-        seed = secrets.randbits(32)
+        seed = int.from_bytes(os.urandom(4))
         terminal.tell(f"seed {seed} (repeat this run with --seed {seed})")
     return seed

@@ -52,7 +52,8 @@ class Conjunction:
         satisfied = np.ones(len(vectors), bool)
         for literal, bools in zip(self.literals, vectors.fields, strict=True):
             if literal is not UNUSED:  # a column that is not read is never drawn
-                satisfied &= bools.array.astype(bool, copy=False) == (literal is USED)
+                bits = bools.array.astype(bool, copy=False)
+                satisfied &= bits if literal is USED else ~bits
         return Flat(satisfied)
 
 

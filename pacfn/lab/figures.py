@@ -93,7 +93,7 @@ def plot_complexity(
     dims = sorted(_some(list(results)))
     first, problems = results[dims[0]], {dim: as_problem(family(dim)) for dim in dims}
     points = [(dim, results[dim].m, results[dim].m_low, results[dim].m_high) for dim in dims]
-    _with_intervals(ax, points, "o-", f"measured ({100 * first.confidence:g}% interval)")
+    _with_intervals(ax, points, "o", f"measured ({100 * first.confidence:g}% interval)")
     shown = {dim: shown_bounds(problem) for dim, problem in problems.items()}
 
     def needed(name: str, dim: int) -> float | None:

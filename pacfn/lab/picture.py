@@ -115,7 +115,7 @@ def _line(
             color=colour,
             label=name,
         )
-    ax.set_yticks([0, 1, 2], ["sample", "hypothesis", "target"])
+    ax.set_yticks([0, 1, 2], ["sample", "hypothesis", "target"], rotation=90, va="center")
     ax.set_ylim(-0.5, 2.5)
 
 

@@ -8,12 +8,13 @@ from typing import Generic, Literal, NamedTuple, TypeAlias, TypeVar
 
 from pacfn import _checks
 from pacfn._labels import holds
-from pacfn.columns import Flat, count, pack, zipped
+from pacfn.columns import Flat, count, zipped
 from pacfn.lab.problem import Learnable, Problem, as_problem
 from pacfn.lab.risk import true_error
-from pacfn.pac import TEST_SIZE, Concept, error_of, sample_from
+from pacfn.pac import TEST_SIZE, Concept, error_of
 from pacfn.rand.distributions import bernoulli
 from pacfn.rand.monad import Rand, eval_rand, from_step, recipe
+from pacfn.rand.sequences import draw_sample
 from pacfn.rand.stdgen import StdGen, skip, split
 
 A = TypeVar("A")
@@ -74,11 +75,10 @@ class Experiment(Generic[X]):
         gen, for_training = split(gen)
         distribution, generate_concept, learn_fn, _ = self.problem.pac
         target = eval_rand(generate_concept, for_target)
-        points = pack(eval_rand(sample_from(m, distribution), for_training))
+        points = draw_sample(m, distribution, for_training)
         labels = holds(target, points)
         if noise := self.problem.noise:
-            flips = eval_rand(sample_from(m, bernoulli(noise)), split(for_training)[1])
-            labels = labels ^ pack(flips).array
+            labels = labels ^ draw_sample(m, bernoulli(noise), split(for_training)[1]).array
         examples: Sequence[tuple[X, bool]] = zipped(points, Flat(labels))
         hypothesis = learn_fn(examples)
         if not callable(hypothesis):
@@ -88,7 +88,7 @@ class Experiment(Generic[X]):
     def _error(self, target: Concept[X, bool], hypothesis: Concept[X, bool], gen: StdGen) -> float:
         tested_on = self.problem.tested_on
         if self.risk == "sampled":
-            points = pack(eval_rand(sample_from(self.test_size, tested_on), split(gen)[1]))
+            points = draw_sample(self.test_size, tested_on, split(gen)[1])
             return count(Flat(holds(target, points) != holds(hypothesis, points))) / self.test_size
         error = true_error(tested_on, target, hypothesis).value_or(None)
         if error is None:

@@ -116,12 +116,13 @@ def _stretch(low: float, high: float, u: Array) -> Array:
 def _gaussian(mean: float, sd: float, u: Array) -> Array:
     from scipy.special import ndtri  # slow to import
 
-    return np.asarray(mean + sd * ndtri(u), dtype=float)
+    return mean + sd * ndtri(u)
 
 
 def _finite(ppf: Callable[[Array], Array], u: Array) -> Array:
     with np.errstate(over="ignore"):  # a very heavy tail can pass the largest float
-        return np.nan_to_num(np.asarray(ppf(u), float), nan=math.nan)
+        finite: Array = np.nan_to_num(np.asarray(ppf(u), float), nan=math.nan)
+    return finite
 
 
 def _as_float(function: Callable[[float], float], x: float) -> float:

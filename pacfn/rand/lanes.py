@@ -44,6 +44,12 @@ class Lanes(NamedTuple):
     def take(self, rows: slice | NDArray[np.intp]) -> Lanes:
         return self._replace(offsets=self.offsets[rows])
 
+    def repeated(self, times: int, width: int) -> Lanes:
+        """These lanes, then the same `width` words on, and so on: `times` sets in all."""
+        steps = _RAMP[:times, None] * np.array(width * self.gamma & WORD, np.uint64)
+        starts = steps + self.offsets * np.array(self.stride, np.uint64)
+        return Lanes(self.seed, self.gamma, 1, starts.ravel())
+
     def reseeded(self) -> Lanes:
         """Each lane's next word as the seed of a stream of its own."""
         return Lanes(0, self.gamma, 1, self.draw(np.asarray))

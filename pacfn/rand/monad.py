@@ -29,6 +29,8 @@ P = ParamSpec("P")
 Do: TypeAlias = Generator["Rand[object]", object, A]
 """The return annotation of a `@do` block whose result is an `A`."""
 
+Step: TypeAlias = Callable[[StdGen], tuple[A, StdGen]]
+
 _MAX_DEPTH = 64  # decoders call each other, so longer chains are drawn one at a time
 
 
@@ -43,7 +45,7 @@ class Layout(NamedTuple):
 class Recipe(NamedTuple):
     """Exactly one of `draw`, `block` and `forked` says how to run; the rest is what is known."""
 
-    draw: Callable[[StdGen], tuple[Any, StdGen]] | None = None
+    draw: Step[Any] | None = None
     block: Callable[[], Do[Any]] | None = None
     forked: Rand[object] | None = None
     layout: Layout | None = None
@@ -73,7 +75,11 @@ class Rand(BaseContainer, SupportsKind1["Rand[Any]", A_co], Container1[A_co]):  
         known = self._inner_value
         inner, layout = known.layout, None
         if inner:
-            layout = built_on([inner], inner.width, partial(_decode_map, function, inner))
+            layout = nested(inner.width, partial(_decode_map, function, inner), inner.depth)
+        if layout and known.draw:  # shallow enough for plain calls, which are quicker
+            return Rand(
+                Recipe(partial(_draw_map, function, known.draw), layout=layout, values=known.values)
+            )
         return Rand(Recipe(block=partial(_map, self, function), layout=layout, values=known.values))
 
     def bind(self, function: Callable[[A_co], Rand[B]]) -> Rand[B]:  # type: ignore[override]  # KindN would need the returns plugin
@@ -100,7 +106,7 @@ class Rand(BaseContainer, SupportsKind1["Rand[Any]", A_co], Container1[A_co]):  
 
 
 def recipe(dist: Rand[object]) -> Recipe:
-    if not isinstance(dist, Rand):
+    if type(dist) is not Rand and not isinstance(dist, Rand):  # the first test is much quicker
         raise _not_a_rand(dist)
     return dist._inner_value
 
@@ -109,12 +115,9 @@ def _not_a_rand(value: object) -> TypeError:
     return TypeError(f"expected a Rand, got {value!r:.80}; Rand.from_value(x) is always x")
 
 
-def built_on(
-    parts: list[Layout], width: int, decode: Callable[[Lanes], Column[Any]]
-) -> Layout | None:
-    """A layout whose decoder calls those of `parts`, unless that nests too deep."""
-    depth = 1 + max((part.depth for part in parts), default=0)
-    return Layout(width, decode, depth) if depth < _MAX_DEPTH else None
+def nested(width: int, decode: Callable[[Lanes], Column[Any]], depth: int) -> Layout | None:
+    """A layout whose decoder calls others of up to that depth, unless that nests too deep."""
+    return Layout(width, decode, depth + 1) if depth < _MAX_DEPTH else None
 
 
 def _constant(value: A, gen: StdGen) -> tuple[A, StdGen]:
@@ -129,6 +132,11 @@ def _map(dist: Rand[A], function: Callable[[A], B]) -> Do[B]:
     return function((yield from dist))
 
 
+def _draw_map(function: Callable[[A], B], draw: Step[A], gen: StdGen) -> tuple[B, StdGen]:
+    value, gen = draw(gen)
+    return function(value), gen
+
+
 def _decode_map(function: Callable[[A], B], layout: Layout, lanes: Lanes) -> Column[B]:
     return fmap(function, layout.decode(lanes))
 
@@ -137,7 +145,7 @@ def _bind(dist: Rand[A], function: Callable[[A], Rand[B]]) -> Do[object]:
     return (yield function((yield from dist)))
 
 
-def from_step(step: Callable[[StdGen], tuple[A, StdGen]]) -> Rand[A]:
+def from_step(step: Step[A]) -> Rand[A]:
     """The `Rand` for which `run_rand(from_step(f), gen) == f(gen)`."""
     return Rand(Recipe(step))
 

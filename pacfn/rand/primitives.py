@@ -9,7 +9,7 @@ from typing import TypeVar
 import numpy as np
 
 from pacfn import _checks
-from pacfn.columns import Array, Column, Flat
+from pacfn.columns import Array, Column, Lazy
 from pacfn.rand.lanes import Lanes, Words
 from pacfn.rand.laws import Cdf, Finite, Law, Uniform
 from pacfn.rand.monad import Layout, Rand, Recipe
@@ -32,7 +32,7 @@ def _draw(one: Callable[[int], A], gen: StdGen) -> tuple[A, StdGen]:
 
 
 def _decode(many: Callable[[Words], Array], lanes: Lanes) -> Column[object]:
-    return Flat(partial(lanes.draw, many), len(lanes.offsets))
+    return Lazy(partial(lanes.draw, many), len(lanes.offsets))
 
 
 def _float(word: int) -> float:

@@ -5,10 +5,10 @@ from functools import partial
 from typing import Any, TypeVar, overload
 
 from pacfn import _checks
-from pacfn.columns import Column, Items, Rows
+from pacfn.columns import Column, Items, Rows, pack
 from pacfn.rand.lanes import Lanes
 from pacfn.rand.laws import Product
-from pacfn.rand.monad import Do, Layout, Rand, Recipe, built_on, do, recipe
+from pacfn.rand.monad import Do, Layout, Rand, Recipe, do, eval_rand, nested, recipe
 from pacfn.rand.stdgen import StdGen, skip
 
 A = TypeVar("A")
@@ -17,6 +17,7 @@ C = TypeVar("C")
 D = TypeVar("D")
 
 FEW = 8  # fewer draws than this are cheaper one at a time than as columns
+_TOGETHER = 9000  # up to this many values, like columns are cheaper as one than each when read
 
 
 def sequence(dists: Iterable[Rand[A]]) -> Rand[Sequence[A]]:
@@ -30,9 +31,17 @@ def replicate(n: int, dist: Rand[A]) -> Rand[Sequence[A]]:
     n = _checks.sample_size(n, values)
     if layout is None or n < FEW:
         return Rand(_in_turn((dist,), n, Items))
-    nested = built_on([layout], n * layout.width, partial(_decode_rows, [layout], n))
+    whole = nested(n * layout.width, partial(_decode_rows, [layout], n), layout.depth)
     draw = partial(_draw_column, layout, n)
-    return Rand(Recipe(draw, None, None, nested, Product((law,), n), n * values))
+    return Rand(Recipe(draw, None, None, whole, Product((law,), n), n * values))
+
+
+def draw_sample(n: int, dist: Rand[A], gen: StdGen) -> Column[A]:
+    """`pack(eval_rand(replicate(n, dist), gen))`, without building the `Rand` in between."""
+    layout = recipe(dist).layout
+    if layout and n >= FEW:
+        return layout.decode(Lanes.along(gen, n, layout.width))
+    return pack(eval_rand(replicate(n, dist), gen))
 
 
 @overload
@@ -70,7 +79,9 @@ def _in_turn(
     layout = None
     if parts and times and len(layouts) == len(parts):
         width = times * sum(each.width for each in layouts)
-        layout = built_on(layouts, width, partial(_decode_rows, layouts, times))
+        layout = nested(
+            width, partial(_decode_rows, layouts, times), max(each.depth for each in layouts)
+        )
     return Recipe(
         block=partial(_draw_each, dists, times, collect),
         layout=layout,
@@ -94,6 +105,10 @@ def _draw_column(layout: Layout, n: int, gen: StdGen) -> tuple[Column[object], S
 
 
 def _decode_rows(layouts: list[Layout], times: int, lanes: Lanes) -> Column[object]:
+    n, first, total = lanes.size, layouts[0], len(layouts) * times
+    if n * total <= _TOGETHER and layouts.count(first) == len(layouts):
+        column = first.decode(lanes.repeated(total, first.width))
+        return Rows(tuple([column.take(slice(at, at + n)) for at in range(0, n * total, n)]))
     fields = []
     for layout in layouts * times:
         fields.append(layout.decode(lanes))

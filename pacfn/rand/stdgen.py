@@ -1,5 +1,7 @@
 """GHC's `StdGen` (random 1.2), bit for bit: the SplitMix64 generator."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from pacfn import _checks
@@ -13,6 +15,10 @@ class StdGen(NamedTuple):
 
     seed: int
     gamma: int
+
+
+# `StdGen(...)` without its Python frame: a trial makes a dozen generators.
+_gen: Callable[[tuple[int, int]], StdGen] = partial(tuple.__new__, StdGen)
 
 
 def mix(z: int) -> int:
@@ -42,16 +48,16 @@ def split(gen: StdGen) -> tuple[StdGen, StdGen]:
     """Two independent generators. The first is `gen`, two words on."""
     seed, gamma = gen
     first, second = seed + gamma & WORD, seed + 2 * gamma & WORD
-    return StdGen(second, gamma), StdGen(mix(first), _mix_gamma(second))
+    return _gen((second, gamma)), _gen((mix(first), _mix_gamma(second)))
 
 
 def skip(gen: StdGen, words: int) -> StdGen:
     """The generator after that many words, in constant time."""
     seed, gamma = gen
-    return StdGen(seed + words * gamma & WORD, gamma)
+    return _gen((seed + words * gamma & WORD, gamma))
 
 
 def next_word(gen: StdGen) -> tuple[int, StdGen]:
     seed, gamma = gen
     seed = seed + gamma & WORD
-    return mix(seed), StdGen(seed, gamma)
+    return mix(seed), _gen((seed, gamma))
