@@ -151,7 +151,14 @@ def _answer(run: _Run, each: _Question) -> str:
     problems = {dim: named_problem(each.problem, dim) for dim in each.dims}
     results = {
         dim: eval_rand(
-            sample_complexity(problem, each.epsilon, DELTA, jobs=run.jobs, progress=run.advance),
+            sample_complexity(
+                problem,
+                each.epsilon,
+                DELTA,
+                trials=complexity.TRIALS,
+                jobs=run.jobs,
+                progress=run.advance,
+            ),
             mk_std_gen(run.seed),
         )
         for dim, problem in problems.items()

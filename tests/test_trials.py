@@ -1,0 +1,116 @@
+from dataclasses import replace
+
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.stats import binomtest
+from support import agrees, changed, draw, gens
+
+import pacfn as p
+from pacfn import bounds
+from pacfn.lab import Estimate, Problem, Trials, measure_delta, named_problem, run_trial, run_trials
+
+pacs = st.sampled_from([p.interval_pac, p.box_pac, p.conjunction_pac(5), p.stump_pac])
+
+
+@given(pacs, st.integers(0, 300), gens)
+def test_the_laboratorys_trial_is_pac_evaluate(pac, m, gen):
+    succeeded = run_trial(pac, m).map(lambda trial: trial.error <= pac.epsilon)
+    assert p.run_rand(succeeded, gen) == p.run_rand(p.pac_evaluate(pac, m), gen)
+
+
+def test_three_ways_to_count_agree():
+    gen = p.mk_std_gen(0)
+    counted = p.run_rand(measure_delta(p.box_pac, 300, 70), gen)
+    assert p.run_rand(run_trials(p.box_pac, 300, 70).map(Trials.delta), gen) == counted
+    assert p.run_rand(p.estimate_delta(p.box_pac, 300, 70), gen) == (counted[0].delta, counted[1])
+
+
+def test_a_trial_replays_alone_and_under_either_risk():
+    trials = draw(run_trials(p.box_pac, 50, 60))
+    sampled, exact = (draw(run_trial(p.box_pac, 50, 57, risk=r)) for r in ("sampled", "exact"))
+    assert sampled.error == trials.errors[57]
+    assert sampled[:3] == exact[:3]
+    assert agrees(round(sampled.error * 10_000), 10_000, exact.error)
+
+
+@given(st.lists(st.floats(1e-6, 0.99), min_size=1), st.floats(0.001, 0.999))
+def test_epsilon_is_the_least_that_meets_delta(errors, delta):
+    trials = Trials(5, 0.1, "exact", errors, errors)
+    assert trials.epsilon(delta) == min(e for e in errors if trials.delta(e).delta <= delta)
+
+
+@pytest.mark.parametrize("failures", [0, 1, 150, 300])
+def test_clopper_pearson(failures):
+    estimate = Estimate(1, 300, failures, 0.9)
+    expected = binomtest(failures, 300).proportion_ci(0.9, "exact")
+    assert (estimate.ci_low, estimate.ci_high) == pytest.approx(expected)
+
+
+def test_trials_print_and_go_to_pandas():
+    trials = draw(run_trials(p.interval_pac, 0, 20))
+    frame = pd.DataFrame(trials.columns)
+    assert list(frame) == ["m", "trial", "train_error", "error"]
+    assert frame.error.tolist() == trials.errors
+    assert (frame.error.dtype, frame.train_error.sum()) == (float, 0)
+    assert "20 trials with sampled error" in repr(trials)
+
+
+def test_noise_flips_labels_and_moves_nothing():
+    clean, noisy = (draw(run_trial(Problem(p.box_pac, noise=rate), 5000)) for rate in (0, 0.2))
+    assert clean == draw(run_trial(p.box_pac, 5000))
+    assert (noisy.target, [x for x, _ in noisy.examples]) == (
+        clean.target,
+        [x for x, _ in clean.examples],
+    )
+    flips = [(a[0][0] < 0.5, a != b) for a, b in zip(clean.examples, noisy.examples, strict=True)]
+    for side in (False, True):  # at the same rate wherever the point is
+        there = [flip for where, flip in flips if where == side]
+        assert agrees(sum(there), len(there), 0.2)
+
+
+def test_error_under_noise_is_against_the_clean_target():
+    oracle = p.stump_pac._replace(learn_fn=lambda _: p.Stump(0.0))
+    trials = draw(run_trials(Problem(oracle, noise=0.3), 100, 20))
+    assert trials.mean_error == 0
+    assert agrees(round(trials.mean_train_error * 2000), 2000, 0.3)
+
+
+def test_only_bounds_that_survive_are_kept():
+    robust = bounds.angluin_laird(10, 0.2)
+    problem = Problem(p.stump_pac, bounds=(bounds.finite_class(10), robust))
+    assert replace(problem, noise=0.1).valid_bounds == (robust,)
+    assert replace(problem, noise=0.3).valid_bounds == ()
+    assert replace(problem, test_distribution=p.normal(0, 1)).valid_bounds == ()
+
+
+@pytest.mark.parametrize("risk", ["sampled", "exact"])
+def test_another_test_distribution(risk):
+    pac = p.PACTuple(p.uniform(0, 1), p.Rand.from_value(p.always), p.learn_interval, 0.1)
+    shifted = Problem(pac, test_distribution=p.uniform(1, 2))
+    assert draw(run_trials(shifted, 500, 5, risk=risk)).errors == [1.0] * 5
+
+
+def test_warnings_about_resolution(recwarn):
+    tiny = changed(named_problem("interval"), epsilon=1e-7)
+    run_trials(changed(tiny, distribution=p.random_double), 1, 1, risk="exact")
+    run_trials(p.interval_pac, 1, 1)
+    assert not recwarn
+    run_trials(tiny, 1, 1)
+    first, second = (str(warning.message) for warning in recwarn)
+    assert "test set of 10,000" in first
+    assert "24-bit" in second
+
+
+def test_bad_input():
+    with pytest.raises(ValueError, match="no formula"):
+        draw(run_trials(p.box_pac._replace(distribution=p.random_bounds), 5, 1, risk="exact"))
+    with pytest.raises(ValueError, match="risk must be"):
+        run_trials(p.box_pac, 5, 1, risk="true")
+    with pytest.raises(ValueError, match=r"below 0\.5, got 0\.5"):
+        Problem(p.box_pac, noise=0.5)
+    with pytest.raises(ValueError, match="limit of 100,000,000"):
+        run_trials(p.box_pac, 5, 10**9)
+    with pytest.raises(TypeError, match="a learner must return a concept"):
+        draw(run_trials(p.box_pac._replace(learn_fn=lambda _: None), 5, 1))
