@@ -166,8 +166,10 @@ def pack(xs: Iterable[A]) -> Column[A]:
     """The same values as a column. Any that an array would alter stay Python objects."""
     if type(xs) in _COLUMNS:
         return xs  # type: ignore[return-value]  # mypy cannot narrow by `in`
-    items: list[Any] = list(xs)
-    kinds = set(map(type, items))
+    items: list[Any] = xs if type(xs) is list else list(xs)
+    types = list(map(type, items))
+    # Counting is quicker than hashing, and the items are nearly always of one type.
+    kinds = {types[0]} if types and types.count(types[0]) == len(types) else set(types)
     if kinds <= {bool}:
         return Flat(np.frombuffer(bytes(items), bool))
     if kinds <= {bool, np.bool_}:
@@ -182,11 +184,14 @@ def pack(xs: Iterable[A]) -> Column[A]:
     return Flat(_objects(items))
 
 
-def with_array_form(form: Callable[..., Sequence[object]]) -> Callable[[F], F]:
-    """Declare that `form(a, xs)` equals `[f(a, x) for x in xs]`, for `fmap(partial(f, a), xs)`."""
+def with_array_form(**forms: Callable[..., Sequence[object]]) -> Callable[[F], F]:
+    """Declare quicker equals of a function `f`'s loops.
+
+    `on_columns(a, xs)` is for `fmap(partial(f, a), xs)`, and `on_fold(start, rows)` for `foldr`.
+    """
 
     def declare(function: F) -> F:
-        vars(function)["on_columns"] = form
+        vars(function).update(forms)
         return function
 
     return declare
@@ -266,8 +271,17 @@ def maximum(xs: Sequence[float]) -> float:
     return array.item(array.argmax())  # type: ignore[no-any-return]  # the array holds the xs
 
 
+def last_runs(flags: Column[bool]) -> list[bool]:
+    """The value of each of the last three runs of equal flags, last first. There is a flag."""
+    raw = flags.array.astype(bool, copy=False).tobytes()
+    last, earlier = raw[-1] == 1, raw.rstrip(raw[-1:])
+    return [last, not last, last][: 1 + bool(earlier) + (raw[-1] in earlier)]
+
+
 def foldr(f: Callable[[A, B], B], start: B, xs: Sequence[A]) -> B:
     """`f(xs[0], f(xs[1], ... f(xs[-1], start)))`."""
+    if type(xs) is Rows and xs and (form := getattr(f, "on_fold", None)):
+        return form(start, xs)  # type: ignore[no-any-return]  # it is found by name
     for x in xs[::-1]:
         start = f(x, start)
     return start

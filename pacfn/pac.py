@@ -34,7 +34,7 @@ def label_data(concept: Concept[X, Y], data_list: Sequence[X]) -> Sequence[tuple
     return zipped(points, classify(concept, points))
 
 
-@with_array_form(mistakes)
+@with_array_form(on_columns=mistakes)
 def is_incorrect(concept: Concept[X, Y], example: tuple[X, Y]) -> bool:
     """Whether the concept disagrees with the example's label."""
     x, y = example

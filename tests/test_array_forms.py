@@ -169,6 +169,15 @@ def test_list_functions(pairs):
     assert columns.foldr(lambda x, rest: [x, *rest], [], xs) == xs
 
 
+@given(
+    st.lists(st.sampled_from(p.Literal), max_size=4),
+    st.lists(st.tuples(st.booleans(), st.booleans(), st.booleans()), max_size=8),
+)
+def test_the_fold_of_literals(literals, vectors):
+    fold = partial(columns.foldr, p.update_literal_vector, literals)
+    assert fold(columns.pack(vectors)) == fold(vectors)
+
+
 def test_a_plain_function_never_gets_an_array():
     seen = set()
     p.label_data(lambda x: seen.add(type(x)) or True, draw(p.sample_from(50, p.random_float)))

@@ -73,7 +73,7 @@ def save_figure(path: Path, draw: Drawing, flag: str = "--plot") -> None:
 
     figure = Figure(figsize=(9, 4.8), dpi=120)
     # Fixed margins, since a layout engine draws everything twice.
-    draw(figure.add_axes((0.095, 0.2, 0.585, 0.72)))
+    draw(figure.add_axes((0.115, 0.2, 0.565, 0.72)))
     suffix = path.suffix.lower()
     with whole_file(flag, path) as file, rc_context({"svg.hashsalt": "pacfn"}):
         figure.savefig(file, format=suffix[1:], metadata=_FIGURES[suffix])

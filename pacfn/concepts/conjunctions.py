@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum
+from functools import partial, reduce
 from itertools import repeat
 from typing import TypeAlias, final
 
 import numpy as np
 
-from pacfn.columns import Column, Flat, Rows, foldr, pack
+from pacfn.columns import Column, Flat, Rows, foldr, last_runs, pack, with_array_form
 from pacfn.concepts.constants import never
 from pacfn.concepts.intervals import get_positive_points
 from pacfn.pac import Concept, Distribution, PACTuple
@@ -89,6 +90,12 @@ def update_literal(literal: Literal, x: bool) -> Literal:
     return UNUSED
 
 
+def _update_by_variable(literals: Iterable[Literal], vectors: Rows[BoolVector]) -> LiteralVector:
+    # A value that comes twice in a row changes nothing more, and three runs settle any literal.
+    return tuple(map(partial(reduce, update_literal), map(last_runs, vectors.fields), literals))
+
+
+@with_array_form(on_fold=_update_by_variable)
 def update_literal_vector(bools: BoolVector, literals: Iterable[Literal]) -> LiteralVector:
     """`update_literal` at each position, as far as the shorter of the two goes."""
     return tuple(map(update_literal, literals, bools))

@@ -25,7 +25,7 @@ def noise_suffix(problem: Problem[X]) -> str:
 
 def annotate(ax: Axes, heading: str, xlabel: str, ylabel: str, note: str) -> Axes:
     """Label the axes, with the legend beside them. Users' names are never read as mathtext."""
-    ax.set_title(fill(heading, 64), parse_math=False)  # its own `wrap` would parse them
+    ax.set_title(fill(heading, 64), y=1, parse_math=False)  # its own `wrap` would parse them
     ax.set_xlabel(xlabel)
     ax.set_ylabel(ylabel)
     legend = ax.legend(loc="upper left", bbox_to_anchor=(1.01, 1), frameon=False, fontsize="small")

@@ -47,9 +47,7 @@ def plot_curve(
     reach = min((sufficient(b, epsilon, 0.05) or math.inf for b in bounds.values()), default=last)
     end = 1.2 * reach if last < reach < math.inf else last
     if end > 2.5 * last or _spread_out([e.m for e in estimates]):
-        linear = min((e.m for e in estimates if e.m), default=1)
-        ax.set_xscale("symlog", linthresh=10 ** math.ceil(math.log10(linear)), subs=range(2, 10))
-        ax.xaxis.set_major_formatter("{x:,.0f}")
+        _log_sizes(ax, min((e.m for e in estimates if e.m), default=1), end)
     sizes = _sizes_between(0, end)
     hidden = _draw_bounds(ax, bounds, sizes, lambda b, m: b.delta(m, epsilon), ceiling=1)
     ax.set_yscale("log")
@@ -80,7 +78,7 @@ def plot_errors(
     ax.set_yscale("symlog", linthresh=floor, linscale=0.4)
     ax.set_ylim(0, 1.2)
     if _spread_out(sizes):
-        ax.set_xscale("symlog", linthresh=1)
+        _log_sizes(ax, min(m for m in sizes if m), sizes[-1])
     notes = [f"Each bound is its ε at δ = {delta:g}."] if bounds else []
     notes += [f"No ε below 1: {hidden}."] if hidden else []
     return _finish(ax, title(problem), "m, training examples", "error", runs[0].risk, notes)
@@ -127,6 +125,15 @@ def _spread_out(sizes: Sequence[int]) -> bool:
     return 8 * sorted(sizes)[len(sizes) // 2] < max(sizes)
 
 
+def _log_sizes(ax: Axes, first: int, last: float) -> None:
+    """A logarithmic axis for m, linear from 0 up to `first`."""
+    decades = range(len(str(first)) - 1, len(str(int(last))))
+    steps = (1, 2, 5) if len(decades) < 5 else (1,)
+    ax.set_xscale("symlog", linthresh=first, linscale=0.3)
+    ticks = [0, *(m for n in decades for step in steps if first <= (m := step * 10**n) <= last)]
+    ax.set_xticks(ticks, [f"{m:,}" for m in ticks])
+
+
 def _sizes_between(start: float, end: float) -> list[int]:
     even, early = np.linspace(start, end, 100), np.geomspace(max(start, 1), max(end, 1), 60)
     return sorted({int(m) for m in (*even, *early)})
@@ -162,4 +169,5 @@ def _draw_bounds(
 def _finish(ax: Axes, heading: str, xlabel: str, ylabel: str, risk: Risk, notes: list[str]) -> Axes:
     measured = "Exact error." if risk == "exact" else SAMPLED_NOTE
     ax.grid(alpha=0.25)
+    ax.yaxis.set_major_formatter("{x:,g}")
     return annotate(ax, heading, xlabel, ylabel, " ".join([measured, *notes]))

@@ -18,6 +18,7 @@ from pacfn.rand.monad import recipe
 X = TypeVar("X")
 
 _Concept: TypeAlias = Callable[[Any], bool]  # its points follow from the law that it meets
+_OnLine: TypeAlias = Uniform | Normal | Cdf
 
 
 class _NoFormula(Exception):
@@ -64,14 +65,15 @@ def _mixed(law: Mixture, measure: Callable[[Law], float]) -> float:
 
 def _mass(law: Law, concepts: Sequence[_Concept]) -> float:
     """The chance that all the concepts hold."""
-    concepts = [c for c in concepts if type(c) is not Constant or not c.label]
-    if not concepts or Constant in map(type, concepts):
-        return 0.0 if concepts else 1.0
+    if Constant in map(type, concepts):
+        concepts = [c for c in concepts if type(c) is not Constant or not c.label]
+        if not concepts or Constant in map(type, concepts):
+            return 0.0 if concepts else 1.0
     if type(law) is Finite and len(law.weights) <= 2:  # a bit or a constant: spare the arrays
         pairs = zip(law.values, law.weights, strict=True)
         return sum([w for x, w in pairs if all(label(c(x)) for c in concepts)], 0.0)
-    if isinstance(law, Uniform | Normal | Cdf) and (common := overlap(concepts)) is not None:
-        return math.fsum(_span_mass(law, span) for span in common)
+    if isinstance(law, _OnLine) and (common := overlap(concepts)) is not None:
+        return math.fsum([_span_mass(law, span) for span in common])
     if isinstance(law, Mixture):
         return _mixed(law, partial(_mass, concepts=concepts))
     if isinstance(law, Product):
@@ -84,7 +86,7 @@ def _mass(law: Law, concepts: Sequence[_Concept]) -> float:
     raise _NoFormula
 
 
-def _span_mass(law: Uniform | Normal | Cdf, span: Span) -> float:
+def _span_mass(law: _OnLine, span: Span) -> float:
     (low, after_low), (high, after_high) = span
     mass = law.cdf(high) - law.cdf(low)
     if isinstance(law, Cdf):  # a CDF counts an atom at the upper end, and none at the lower

@@ -1,7 +1,7 @@
 """The built-in concepts as sets, for exact error."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, TypeAlias
 
@@ -27,23 +27,25 @@ def spans(concept: object) -> list[Span] | None:
     """Where a concept on the line is true, as disjoint spans in order."""
     match concept:
         case Interval():
-            return [((concept.lower, False), (concept.upper, True))]
+            start, end = (concept.lower, False), (concept.upper, True)
         case OpenInterval():
-            return [((concept.lower, True), (concept.upper, False))]
+            start, end = (concept.lower, True), (concept.upper, False)
         case HalfLine():
-            return [((concept.threshold, not concept.closed), _END)]
+            start, end = (concept.threshold, not concept.closed), _END
         case Stump():
             cut = (concept.threshold, True)
-            return [(cut, _END) if concept.above else (_START, cut)]
+            start, end = (cut, _END) if concept.above else (_START, cut)
         case IntervalUnion():
             merged: list[Span] = []
-            for lower, upper in sorted(concept.intervals):
+            for lower, upper in sorted(ends for ends in concept.intervals if ends[0] <= ends[1]):
                 start, end = (lower, False), (upper, True)
                 if merged and start <= merged[-1][1]:
                     start, end = merged[-1][0], max(end, merged.pop()[1])
                 merged.append((start, end))
             return merged
-    return None
+        case _:
+            return None
+    return [(start, end)] if start < end else []
 
 
 def factors(concept: object) -> Sequence[Callable[[Any], bool]]:
@@ -58,18 +60,18 @@ def factors(concept: object) -> Sequence[Callable[[Any], bool]]:
     return ()
 
 
-def overlap(concepts: Iterable[object]) -> list[Span] | None:
+def overlap(concepts: Sequence[object]) -> list[Span] | None:
     """Where all these concepts on the line are true."""
-    common = [(_START, _END)]
-    for concept in concepts:
+    common = spans(concepts[0])
+    for concept in concepts[1:]:
         ours, theirs, common = common, spans(concept), []
-        if theirs is None:
+        if ours is None or theirs is None:
             return None
         while ours and theirs:
             (start, end), (other_start, other_end) = ours[-1], theirs[-1]
-            (ours if start > other_start else theirs).pop()
-            if max(start, other_start) < min(end, other_end):
-                common.append((max(start, other_start), min(end, other_end)))
+            later, _ = (ours if start > other_start else theirs).pop()
+            if later < end and later < other_end:
+                common.append((later, min(end, other_end)))
         common.reverse()
     return common
 
