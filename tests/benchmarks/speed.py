@@ -1,0 +1,76 @@
+"""pacfn beside its rivals, on one core."""
+
+import random
+import sys
+import tempfile
+from functools import partial
+
+import tiers
+from timing import in_turns, one_core, pacfn, process, timed
+
+# The Haskell program's name for a problem, pacfn's, then trials, step and the last m.
+TABLES = [
+    ("interval", "interval", 300, 25, 600),
+    ("box", "box", 300, 25, 1000),
+    ("conjunction:16", "conjunction-as-published --dim 16", 100, 50, 500),
+]
+
+
+def _rivals(ghc, seed, theirs, ours, n, step, max_m):
+    sizes = f"--trials {n} --step {step} --max-m {max_m}"
+    return (
+        partial(process, ghc, "table", theirs, seed, n, step, max_m),
+        partial(pacfn, f"curve {ours} {sizes} --seed {seed} --format article"),
+    )
+
+
+def haskell(options):
+    """Whole processes against `ghc -O2`, which must print the same bytes."""
+    for table in TABLES:
+        theirs, ours = _rivals(options.ghc, tiers.SEED, *table)
+        rivals = {"pacfn": ours}
+        if table[0] == "interval":
+            rivals["lambdas"] = partial(process, sys.executable, tiers.__file__, "lambdas")
+        with one_core():
+            ghc, *others = in_turns(options.rounds, theirs, *rivals.values())
+        for name, ran in zip(rivals, others, strict=True):
+            assert ran.out == ghc.out, f"{name} and GHC differ on {table[0]}"
+            yield (
+                f"{table[0]}, {name}: {ghc.seconds / ran.seconds:.2f} times GHC's speed "
+                f"({ran.seconds:.2f} s against {ghc.seconds:.2f} s), {ran.megabytes:.0f} MB"
+            )
+
+
+def seeds(options):
+    """Small tables on seeds that no test holds, against GHC."""
+    picked = [random.randrange(-(2**63), 2**63) for _ in range(5)]
+    for seed in picked:
+        for theirs, ours, *_ in TABLES:
+            ghc, ran = (rival() for rival in _rivals(options.ghc, seed, theirs, ours, 20, 60, 300))
+            assert ran.out == ghc.out, f"pacfn and GHC differ on {theirs} at seed {seed}"
+    yield f"the same bytes for {len(TABLES)} tables at each of the seeds {picked}"
+
+
+def arrays(options):
+    """The interval table, imports aside."""
+    ways = (tiers.numpy_loop, tiers.built_in, tiers.vectorized)
+    with one_core():
+        (loop, _), (built, table), (vector, same) = in_turns(
+            3 * options.rounds, *(partial(timed, way) for way in ways)
+        )
+    assert same == table
+    yield f"built-in: {loop / built:.2f} of a NumPy loop's speed ({built:.2f} s, {loop:.2f} s)"
+    yield f"vectorized: {built / vector:.2f} of the built-in speed ({vector:.2f} s)"
+
+
+def commands(options):
+    """How long a user waits."""
+    with tempfile.TemporaryDirectory() as out:
+        for line in (
+            "bound finite-class --size 3^1000 --epsilon 1e-9 --delta 1e-300",
+            "bound box --dim 4 --epsilon 0.01 --delta 0.05",
+            "complexity box-cube --dim 1,2,4,8,16 --epsilon 0.1 --delta 0.05 --seed 1",
+            "reproduce --seed 42 --out {out}",
+        ):
+            (ran,) = in_turns(options.rounds, partial(pacfn, line.format(out=out)))
+            yield f"{ran.seconds:.2f} s: pacfn {line.format(out='DIR')}"
