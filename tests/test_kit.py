@@ -144,7 +144,7 @@ def coarse(name, dim):
 )
 def test_hard_cases_are_found(pac, m, claim):
     case = testing.find_hard_case(pac, m, claim).unwrap()
-    assert len(case.support) <= 6
+    assert len(dict(case.support)) == len(case.support) <= 6
     assert case.delta > case.check.ci_low >= claim
     assert testing.check_delta(case.pac, m, claim, seed=1, budget=100_000).verdict == "violated"
     assert draw(case.pac.generate_concept) == case.target

@@ -119,6 +119,17 @@ def _vary(pac: PACTuple[X, bool], candidate: _Candidate[X]) -> Do[_Candidate[X]]
     return _Candidate(candidate.target, support)
 
 
+def _merged(support: Sequence[tuple[X, float]]) -> Sequence[tuple[X, float]]:
+    """Each point once, with all its weight."""
+    weights: dict[X, float] = {}
+    try:
+        for point, weight in support:
+            weights[point] = weights.get(point, 0.0) + weight
+    except TypeError:  # the points cannot be hashed
+        return support
+    return list(weights.items())
+
+
 @dataclass
 class _Search(Generic[X]):
     """One search's budget and generator, both used up as it goes. It never leaves this file."""
@@ -154,7 +165,7 @@ class _Search(Generic[X]):
 
     def _try(self, candidate: _Candidate[X]) -> tuple[float, HardCase[X] | None]:
         """Double the trials while the candidate looks bad enough; then confirm it afresh."""
-        support = tuple(zip(*normalised(candidate.support), strict=True))
+        support = tuple(zip(*normalised(_merged(candidate.support)), strict=True))
         pac = self.problem.pac._replace(
             distribution=weighted(support), generate_concept=Rand.from_value(candidate.target)
         )
