@@ -68,7 +68,7 @@ from pacfn.pac import (
     sample_from,
 )
 from pacfn.rand.combinators import mixture, such_that
-from pacfn.rand.distributions import bernoulli, from_scipy, normal, uniform, weighted
+from pacfn.rand.distributions import bernoulli, normal, uniform, weighted
 from pacfn.rand.monad import Do, Rand, do, eval_rand, eval_rand_io, fork, run_rand
 from pacfn.rand.primitives import (
     random_bool,
@@ -77,6 +77,7 @@ from pacfn.rand.primitives import (
     random_int,
     random_word64,
 )
+from pacfn.rand.scipy_laws import from_scipy
 from pacfn.rand.sequences import sequence, tuple_of, vector_of
 from pacfn.rand.stdgen import StdGen, mk_std_gen, split
 

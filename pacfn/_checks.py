@@ -14,6 +14,7 @@ MAX_ROWS = 100_000  # sample sizes in one run
 MAX_TRIALS = 1_000_000_000  # in one run
 MAX_KEPT = 100_000_000  # trials held in memory
 MAX_JOBS = 1024
+MAX_TABLE = 4_000_000_000  # examples times intervals in one fit, at two bits each
 
 
 def whole(name: str, value: int, least: int, limit: int | None = None) -> int:
@@ -55,10 +56,9 @@ def job_count(value: int) -> int:
 def sample_size(m: int, values_each: int = 1, name: str = "m") -> int:
     """`m`, if that many points of `values_each` coordinates fit in one sample."""
     m = whole(name, m, 0)
-    if m * values_each > MAX_VALUES:
+    if (values := m * max(1, values_each)) > MAX_VALUES:
         raise ValueError(
-            f"{name} = {m} makes {m * values_each:,} values in one sample; "
-            f"the limit is {MAX_VALUES:,}"
+            f"{name} = {m} makes {values:,} values in one sample; the limit is {MAX_VALUES:,}"
         )
     return m
 

@@ -50,6 +50,18 @@ def holds(concept: Callable[[X], object], points: Sequence[X]) -> Mask:
     return truths(fmap(concept, points))
 
 
+def all_hold(concepts: Sequence[Callable[[X], object]], axes: Sequence[Column[X]]) -> Mask:
+    """Where each concept is true of its axis. As with `and`, a later one may never be asked."""
+    inside = holds(concepts[0], axes[0])
+    for concept, axis in zip(concepts[1:], axes[1:], strict=True):
+        if hasattr(concept, "on_columns"):
+            inside = inside & holds(concept, axis)
+        else:
+            rows, inside = inside.nonzero()[0], inside.copy()
+            inside[rows] = holds(concept, axis.take(rows))
+    return inside
+
+
 def mistakes(concept: Callable[[X], Y], examples: Sequence[tuple[X, Y]]) -> Column[bool]:
     """The array form of `is_incorrect`."""
     points, labels = unzip(examples)

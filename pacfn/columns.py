@@ -106,6 +106,10 @@ class Flat(Column[A_co]):
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Array:
         return np.array(list(self) if self.array.dtype.hasobject else self.array, dtype)
 
+    def __reduce__(self) -> tuple[object, tuple[object]]:
+        # joblib gives arrays to plain pickle, which cannot send the lambdas in one.
+        return (pack, (list(self),)) if self.array.dtype.hasobject else (Flat, (self.array,))
+
     def _item(self, index: int) -> A_co:
         return cast("A_co", self.array.item(index))
 
@@ -131,28 +135,30 @@ class Lazy(Flat[A_co]):
 
 @final
 class Rows(Column[A_co]):
-    """Tuples, held as one column for each position. There is at least one."""
+    """Tuples, or `Items` if `listed`, held as a column for each position. There is at least one."""
 
-    __slots__ = ("fields",)
+    __slots__ = ("fields", "listed")
 
-    def __init__(self, fields: tuple[Column[Any], ...]) -> None:
-        self.fields = fields
+    def __init__(self, fields: tuple[Column[Any], ...], listed: bool = False) -> None:
+        self.fields, self.listed = fields, listed
 
     @property
     def array(self) -> Array:
         return _objects(self)
 
     def take(self, rows: slice | NDArray[np.intp]) -> Column[A_co]:
-        return Rows(tuple([field.take(rows) for field in self.fields]))
+        return Rows(tuple([field.take(rows) for field in self.fields]), self.listed)
 
     def __len__(self) -> int:
         return len(self.fields[0])
 
     def __iter__(self) -> Iterator[A_co]:
-        return cast("Iterator[A_co]", zip(*self.fields, strict=True))
+        rows = zip(*self.fields, strict=True)
+        return cast("Iterator[A_co]", map(Items, rows) if self.listed else rows)
 
     def _item(self, index: int) -> A_co:
-        return cast("A_co", tuple(field[index] for field in self.fields))
+        row = tuple(field[index] for field in self.fields)
+        return cast("A_co", Items(row) if self.listed else row)
 
 
 _COLUMNS = frozenset({Flat, Lazy, Rows})  # quicker to ask than an abstract base class
@@ -179,8 +185,9 @@ def pack(xs: Iterable[A]) -> Column[A]:
     # Larger integers would be rounded when an array compares them with a float.
     if kinds <= {int, np.int64, np.int32} and min(items) >= -(2**53) and max(items) <= 2**53:
         return Flat(np.array(items, np.int64))
-    if kinds <= {tuple, Items, *_COLUMNS} and len(set(map(len, items))) == 1 and items[0]:
-        return Rows(tuple(map(pack, zip(*items, strict=True))))
+    listed = kinds <= {Items, *_COLUMNS}
+    if (listed or kinds == {tuple}) and len(set(map(len, items))) == 1 and items[0]:
+        return Rows(tuple(map(pack, zip(*items, strict=True))), listed)
     return Flat(_objects(items))
 
 
@@ -246,9 +253,10 @@ def scatter(parts: Sequence[tuple[NDArray[np.intp], Column[A]]]) -> Column[A]:
 
 def concat(columns: Sequence[Column[A]]) -> Column[A]:
     """The items of each column in turn."""
-    rows = [column.fields for column in columns if type(column) is Rows]
-    if len(rows) == len(columns) and len(set(map(len, rows))) == 1:
-        return Rows(tuple(map(concat, zip(*rows, strict=True))))
+    rows = [column for column in columns if type(column) is Rows]
+    if len(rows) == len(columns) and len({(len(row.fields), row.listed) for row in rows}) == 1:
+        fields = zip(*(row.fields for row in rows), strict=True)
+        return Rows(tuple(map(concat, fields)), rows[0].listed)
     if len({column.array.dtype for column in columns}) == 1:
         return Flat(np.concatenate([column.array for column in columns]))
     return pack([x for column in columns for x in column])

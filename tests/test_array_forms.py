@@ -1,5 +1,6 @@
 """Every array form equals its one-at-a-time definition."""
 
+import math
 from functools import partial
 
 import numpy as np
@@ -39,6 +40,8 @@ dists = st.recursive(
         inner.map(lambda d: d.map(repr)),
         st.lists(inner, max_size=3).map(lambda ds: p.tuple_of(*ds)),
         st.builds(p.vector_of, st.integers(1, 3), inner),
+        st.lists(inner, max_size=3).map(p.sequence),
+        st.builds(p.sample_from, st.sampled_from([2, 9]), inner),
         st.lists(st.tuples(inner, st.integers(1, 3)), min_size=1, max_size=3).map(p.mixture),
         inner.map(lambda d: p.such_that(p.tuple_of(d, p.random_float), lambda x: x[1] < 0.6)),
     ),
@@ -176,6 +179,12 @@ def test_list_functions(pairs):
 def test_the_fold_of_literals(literals, vectors):
     fold = partial(columns.foldr, p.update_literal_vector, literals)
     assert fold(columns.pack(vectors)) == fold(vectors)
+
+
+def test_a_box_asks_no_more_of_its_sides_than_one_point_would():
+    box = p.box_interval(lambda x: x > 0, lambda y: math.sqrt(y) < 1)
+    points = [(-1.0, -1.0), (1.0, 0.5), (1.0, 4.0)]
+    assert p.label_data(box, points) == [(point, box(point)) for point in points]
 
 
 def test_a_plain_function_never_gets_an_array():

@@ -64,6 +64,11 @@ def test_light_targets_are_reported():
     assert "lighter than epsilon" in str(found)
 
 
+def test_a_delta_that_rises_again_is_reported():
+    noisy = replace(named_problem("box", 8), noise=0.1)
+    assert "does rise with m" in str(draw(sample_complexity(noisy, 0.05, 0.1, trials=200)))
+
+
 def test_too_few_trials():
     assert draw(sample_complexity(cube, 0.3, 0.05, trials=72)).trials == 72
     with pytest.raises(ValueError, match="use at least 72"):

@@ -5,6 +5,7 @@ import pty
 import signal
 import subprocess
 import sys
+import threading
 import time
 from pathlib import Path
 
@@ -39,6 +40,20 @@ with_lambdas = p.interval_pac._replace(
 )
 def test_any_number_of_workers_gives_the_same(run):
     assert run(2) == run(1)
+
+
+def test_lambdas_inside_a_distribution_reach_the_workers():
+    targets = p.weighted([(lambda x: x > 0.3, 1), (lambda x: x > 0.6, 1)])
+    pac = with_lambdas._replace(generate_concept=targets)
+    one, two = (draw(lab.run_trials(pac, 9, 60, test_size=200, jobs=jobs)) for jobs in (1, 2))
+    assert one == two
+
+
+def test_what_cannot_reach_the_workers_is_named():
+    lock = threading.Lock()
+    pac = p.interval_pac._replace(learn_fn=lambda _: lock and p.never)
+    with pytest.raises(ValueError, match="jobs = 2 must pickle"):
+        draw(lab.measure_delta(pac, 9, 60, jobs=2))
 
 
 def test_the_command_too(pacfn):

@@ -10,7 +10,7 @@ from support import agrees, draw
 
 import pacfn as p
 from pacfn.concepts.loose_intervals import OpenInterval
-from pacfn.lab import true_error
+from pacfn.lab import measure_delta, true_error
 
 # Ends sit on the atoms often, where open and closed differ.
 ends = st.sampled_from([-1.0, 0.0, 0.5, 1.0, 2.0]) | st.floats(-2, 3)
@@ -74,6 +74,46 @@ def test_atoms_against_enumeration(target, hypothesis):
         assert true_error(dist, target, hypothesis).unwrap() == pytest.approx(expected, abs=1e-12)
 
 
+@pytest.mark.parametrize(
+    ("family", "shapes"),
+    [
+        (stats.poisson, [3]),
+        (stats.skellam, [2, 3]),
+        (stats.hypergeom, [20, 7, 12]),
+        (stats.yulesimon, [12]),
+        (stats.binom, [10, 0.3]),
+        (stats.rv_discrete(values=([0, 1.5, 4], [0.2, 0.3, 0.5])), []),
+    ],
+)
+@pytest.mark.parametrize("loc", [0, 0.1])
+def test_scipys_discrete_laws_between_and_at_their_atoms(family, shapes, loc):
+    values = getattr(family, "xk", range(-40, 400))
+    atoms = [(k + loc, family.pmf(k, *shapes)) for k in values]
+    for frozen in (family(*shapes, loc), family(*shapes, loc=loc)):
+        for concept in (
+            p.HalfLine(2.5),
+            p.Stump(4 + loc, above=False),
+            p.is_in_interval(1 + loc, 4 + loc),
+            OpenInterval(1 + loc, 4 + loc),
+        ):
+            expected = sum(weight for x, weight in atoms if concept(x))
+            error = true_error(p.from_scipy(frozen), concept, p.never).unwrap()
+            assert error == pytest.approx(expected, abs=1e-10)
+
+
+@pytest.mark.parametrize(
+    ("sides", "target", "hypothesis", "epsilon"), [(2000, 1002, 1001, 0.0005), (6, 5, 1, 2 / 3)]
+)
+def test_an_error_of_exactly_epsilon_passes(sides, target, hypothesis, epsilon):
+    targets = p.Rand.from_value(p.is_in_interval(1, target))
+    pac = p.PACTuple(
+        p.random_int(1, sides), targets, lambda _: p.is_in_interval(1, hypothesis), epsilon
+    )
+    assert draw(measure_delta(pac, 0, 1, risk="exact")).failures == 0
+    lower = pac._replace(epsilon=epsilon * (1 - 1e-9))
+    assert draw(measure_delta(lower, 0, 1, risk="exact")).failures == 1
+
+
 conjunctions = st.lists(st.sampled_from(p.Literal), min_size=3, max_size=4).map(p.satisfies_literal)
 
 
@@ -97,6 +137,8 @@ def test_any_concepts_over_finite_distributions():
     assert true_error(odd, lambda n: n > 2, p.always) == Some(0.25)
     assert true_error(p.from_scipy(stats.binom(2, 0.5)), lambda n: n == 1, p.never) == Some(0.5)
     assert true_error(p.bernoulli(0.7), lambda bit: bit, p.always) == Some(0.3)
+    coins = p.sequence([p.random_bool] * 2)
+    assert true_error(coins, lambda both: both == [True, True], p.never) == Some(0.25)
 
 
 def test_many_variables_need_no_enumeration():
@@ -115,6 +157,7 @@ def test_many_variables_need_no_enumeration():
         (p.random_bounds, p.box_interval(p.HalfLine(0.5), p.always)),
         (p.tuple_of(p.normal(1, 1), p.normal(0, 1)), p.Circle(1)),
         (p.random_bool_vector(64), any),
+        (p.tuple_of(*[p.random_bool] * 20, *[p.Rand.from_value(0)] * 1000), any),
         (p.random_int(0, 2**63), lambda n: n % 2 == 0),
         (p.mixture([(p.random_float, 1), (p.Rand.from_value(0.0), 9)]), lambda x: x > 0),
     ],

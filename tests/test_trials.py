@@ -10,6 +10,7 @@ from support import agrees, changed, draw, gens
 import pacfn as p
 from pacfn import bounds
 from pacfn.lab import Estimate, Problem, Trials, measure_delta, named_problem, run_trial, run_trials
+from pacfn.testing import find_hard_case
 
 pacs = st.sampled_from([p.interval_pac, p.box_pac, p.conjunction_pac(5), p.stump_pac])
 
@@ -114,3 +115,18 @@ def test_bad_input():
         run_trials(p.box_pac, 5, 10**9)
     with pytest.raises(TypeError, match="a learner must return a concept"):
         draw(run_trials(p.box_pac._replace(learn_fn=lambda _: None), 5, 1))
+
+
+def test_wide_points_count_towards_the_limit_however_they_are_made():
+    wide = (0.0,) * 1000
+    for refused in (
+        lambda: p.sample_from(10**6, p.Rand.from_value(wide)),
+        lambda: p.sample_from(10**15, p.tuple_of()),
+        lambda: find_hard_case(p.hyperbox_pac(1000), 10**6, 0.05),
+        lambda: run_trials(
+            p.box_pac._replace(distribution=p.random_float.map(lambda _: wide)), 10**6, 1
+        ),
+        lambda: p.learn_k_intervals(10_000)([(0.0, True)] * 500_000),
+    ):
+        with pytest.raises(ValueError, match="limit"):
+            refused()

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeAlias, final
 
-from pacfn._labels import holds
+from pacfn._labels import all_hold
 from pacfn.columns import Column, Flat, unzip
 from pacfn.concepts.constants import never
 from pacfn.concepts.intervals import get_positive_points, points_to_interval, random_interval
@@ -27,8 +27,7 @@ class Box:
         return self.x_interval(x) and self.y_interval(y)
 
     def on_columns(self, points: Column[Point]) -> Column[bool]:
-        xs, ys = unzip(points)
-        return Flat(holds(self.x_interval, xs) & holds(self.y_interval, ys))
+        return Flat(all_hold((self.x_interval, self.y_interval), unzip(points)))
 
 
 def box_interval(

@@ -2,11 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import reduce
-from operator import and_
 from typing import TypeAlias, final
 
-from pacfn._labels import holds
+from pacfn._labels import all_hold
 from pacfn.columns import Column, Flat, transpose
 from pacfn.concepts.constants import never
 from pacfn.concepts.intervals import get_positive_points, points_to_interval, random_interval
@@ -31,7 +29,7 @@ class Hyperbox:
     def on_columns(self, points: Column[Vector]) -> Column[bool]:
         axes = transpose(points)
         self._check(len(axes))
-        return Flat(reduce(and_, map(holds, self.sides, axes)))
+        return Flat(all_hold(self.sides, axes))
 
     def _check(self, dim: int) -> None:
         if dim != len(self.sides):

@@ -52,6 +52,7 @@ def learn_k_intervals(k: int) -> Callable[[Sequence[tuple[float, bool]]], Concep
 
 
 def _fewest_mistakes(k: int, data_list: Sequence[tuple[float, bool]]) -> Concept[float, bool]:
+    _checks.whole("examples times k", len(data_list) * k, 0, _checks.MAX_TABLE)
     points, gain = running_gain(data_list)
     # best[i]: the most that the intervals so far can gain on the first i points.
     best, choices = np.zeros_like(gain), []

@@ -15,10 +15,10 @@ from pacfn.columns import Array
 from pacfn.lab.cautions import light_targets, warn_of_resolution
 from pacfn.lab.estimate import clopper_pearson, most_failures
 from pacfn.lab.problem import Learnable, Problem, as_problem
-from pacfn.lab.trial import WORDS, Experiment, Risk, with_best_risk
+from pacfn.lab.trial import WORDS, Experiment, Risk, values_in, with_best_risk
 from pacfn.lab.workers import Progress, batches, run_batches
 from pacfn.pac import TEST_SIZE
-from pacfn.rand.monad import Rand, from_step, recipe
+from pacfn.rand.monad import Rand, from_step
 from pacfn.rand.stdgen import StdGen, skip
 
 X = TypeVar("X")
@@ -74,7 +74,7 @@ def sample_complexity(
     delta, confidence = _checks.fraction("delta", delta), _checks.fraction("confidence", confidence)
     trials, jobs = _checks.trial_count(trials, _MAX_TRIALS), _checks.job_count(jobs)
     if max_m is None:
-        max_m = min(MAX_M, _checks.MAX_VALUES // max(1, recipe(problem.pac.distribution).values))
+        max_m = min(MAX_M, _checks.MAX_VALUES // values_in(problem.pac.distribution))
     top = Experiment(problem, risk or "exact", test_size).check_size(max_m, "max_m")
 
     monotone = problem.monotone and not problem.noise
@@ -108,6 +108,9 @@ def sample_complexity(
         between = range(floor, sizes[fits])
         m = floor + bisect_left(between, True, key=partial(meets, most_failures(trials, delta)))
         cautions = light_targets(experiment, gen, trials)
+        later = min(top, max(100, 4 * sizes[high]))
+        if not monotone and not meets(plausible, later):
+            cautions += (f"δ is above the goal again at m = {later}, so it does rise with m",)
         return Complexity(
             m,
             m_low,
@@ -130,7 +133,7 @@ def sample_complexity(
 
 def expected_trials(problem: Problem[X], trials: int) -> int:
     """Roughly how many trials a search runs, for a progress bar."""
-    return trials * (6 if problem.monotone and not problem.noise else 18)
+    return trials * (6 if problem.monotone and not problem.noise else 19)
 
 
 def _grid(top: int) -> list[int]:

@@ -45,7 +45,7 @@ def plot_curve(
     # Go on past the measurements, if need be, until the tightest bound has fallen.
     bounds, last = shown_bounds(problem), max(1, *(e.m for e in estimates))
     reach = min((sufficient(b, epsilon, 0.05) or math.inf for b in bounds.values()), default=last)
-    end = 1.2 * reach if last < reach < math.inf else last
+    end = 1.2 * reach if last < reach < 10_000 * last else last
     if end > 2.5 * last or _spread_out([e.m for e in estimates]):
         _log_sizes(ax, min((e.m for e in estimates if e.m), default=1), end)
     sizes = _sizes_between(0, end)

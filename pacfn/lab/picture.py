@@ -37,7 +37,7 @@ def plot_trial(ax: Axes, pac: Learnable[X], trial: Trial[X]) -> Axes:
     ticks = [_ticks(np.concatenate(both), steps) for both in zip(frame, seen, strict=True)]
     mesh = np.meshgrid(*ticks)
     fields: tuple[Column[Any], ...] = tuple(Flat(axis.ravel()) for axis in mesh)
-    grid: Column[X] = Rows(fields) if isinstance(typical, Rows) else fields[0]
+    grid: Column[X] = Rows(fields, typical.listed) if isinstance(typical, Rows) else fields[0]
     target, hypothesis = (
         holds(c, grid).reshape(mesh[0].shape) for c in (trial.target, trial.hypothesis)
     )

@@ -40,6 +40,8 @@ def true_error(
         error = _disagreement(recipe(distribution).law, target, hypothesis)
     except _NoFormula:
         return Maybe.empty
+    if math.isnan(error):  # a CDF from elsewhere had no answer
+        return Maybe.empty
     # To 13 digits, so that an error of 1 - 0.7 does not exceed an epsilon of 0.3.
     return Maybe.from_value(float(f"{min(max(0.0, error), 1.0):.12e}"))
 

@@ -13,9 +13,9 @@ from pacfn.lab.problem import Learnable, Problem, as_problem
 from pacfn.lab.risk import true_error
 from pacfn.pac import TEST_SIZE, Concept, error_of
 from pacfn.rand.distributions import bernoulli
-from pacfn.rand.monad import Rand, eval_rand, from_step, recipe
+from pacfn.rand.monad import Rand, coordinates, eval_rand, from_step, recipe
 from pacfn.rand.sequences import draw_sample
-from pacfn.rand.stdgen import StdGen, skip, split
+from pacfn.rand.stdgen import StdGen, mk_std_gen, skip, split
 
 A = TypeVar("A")
 X = TypeVar("X")
@@ -43,6 +43,19 @@ class Trial(NamedTuple, Generic[X]):
         return error_of(self.hypothesis, self.examples) if self.examples else 0.0
 
 
+def values_in(dist: Rand[object]) -> int:
+    """The values in one point. `map` and `@do` hide that, so look at one."""
+    seen = 1
+    with suppress(Exception):  # the first trial will report it, with a way to replay it
+        seen = coordinates(eval_rand(dist, mk_std_gen(0)))
+    return max(1, seen, recipe(dist).values)
+
+
+def _check_size(dist: Rand[object], m: int, name: str) -> int:
+    large = _checks.whole(name, m, 0) * _checks.MAX_DIM > _checks.MAX_VALUES
+    return _checks.sample_size(m, values_in(dist) if large else recipe(dist).values, name)
+
+
 @dataclass(frozen=True)
 class Experiment(Generic[X]):
     """A problem, and how its error is measured."""
@@ -56,10 +69,10 @@ class Experiment(Generic[X]):
             raise ValueError(f"risk must be 'sampled' or 'exact', got {self.risk!r}")
         _checks.whole("test_size", self.test_size, 1)
         if self.risk == "sampled":
-            _checks.sample_size(self.test_size, recipe(self.problem.tested_on).values, "test_size")
+            _check_size(self.problem.tested_on, self.test_size, "test_size")
 
     def check_size(self, m: int, name: str = "m") -> int:
-        return _checks.sample_size(m, recipe(self.problem.pac.distribution).values, name)
+        return _check_size(self.problem.pac.distribution, m, name)
 
     def run(self, m: int, gen: StdGen, index: int) -> Trial[X]:
         """Trial `index` of those that start at `gen`. An exception gains a note that names it."""
@@ -96,7 +109,10 @@ class Experiment(Generic[X]):
                 f"risk is exact, but no formula gives the error of {hypothesis!r:.60} against "
                 f"{target!r:.60} under this distribution; use sampled risk"
             )
-        return error
+        # An error that is ε but for rounding, such as four faces of a die against 2/3, passes.
+        epsilon = self.problem.pac.epsilon
+        rounding = 1e-12 * epsilon + min(1e-15, epsilon / 1000)
+        return epsilon if 0 < error - epsilon < rounding else error
 
 
 def run_trial(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from functools import partial
+from pickle import PicklingError
 from typing import NamedTuple, TypeAlias, TypeVar
 from warnings import catch_warnings, filterwarnings
 
@@ -45,6 +46,11 @@ def run_batches(
         for batch in results:
             # One that raised is run again here, so that its traceback has real frames.
             yield batch if batch.errors else run(batch)
+    except PicklingError as error:
+        raise ValueError(
+            f"jobs = {jobs} must pickle the problem to send it to workers, and cannot: it may hold "
+            "an open resource, or a chain of hundreds of binds. Use jobs = 1"
+        ) from error
     finally:
         with catch_warnings():
             filterwarnings("ignore", module="joblib")  # that results were left unread

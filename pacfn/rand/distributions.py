@@ -3,14 +3,14 @@
 import math
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import Any, Protocol, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
 from pacfn.columns import Array, Column, pack
 from pacfn.rand.lanes import Lanes, Words
-from pacfn.rand.laws import Cdf, Finite, Law, Normal, Uniform
-from pacfn.rand.monad import Layout, Rand, Recipe
+from pacfn.rand.laws import Finite, Law, Normal, Uniform
+from pacfn.rand.monad import Layout, Rand, Recipe, coordinates
 from pacfn.rand.primitives import from_word
 from pacfn.rand.stdgen import StdGen, next_word
 
@@ -21,14 +21,14 @@ def uniform(low: float, high: float) -> Rand[float]:
     """Uniform between `low` and `high`, in double precision."""
     if not 0 < high - low < math.inf:
         raise ValueError(f"uniform needs low < high, a finite way apart, got {low} and {high}")
-    return _inverting(partial(_stretch, float(low), float(high)), Uniform(float(low), float(high)))
+    return inverting(partial(_stretch, float(low), float(high)), Uniform(float(low), float(high)))
 
 
 def normal(mean: float, sd: float) -> Rand[float]:
     """Gaussian, with standard deviation `sd`."""
     if not (sd > 0 and math.isfinite(abs(mean) + 10 * sd)):
         raise ValueError(f"normal needs a finite mean and a finite sd above 0, got {mean} and {sd}")
-    return _inverting(partial(_gaussian, float(mean), float(sd)), Normal(float(mean), float(sd)))
+    return inverting(partial(_gaussian, float(mean), float(sd)), Normal(float(mean), float(sd)))
 
 
 def bernoulli(p: float) -> Rand[bool]:
@@ -45,32 +45,8 @@ def weighted(pairs: Iterable[tuple[A, float]]) -> Rand[A]:
     column = pack(values)
     layout = Layout(1, partial(_decode_choice, column, edges))
     draw = partial(_draw_choice, column, edges)
-    size = len(values[0]) if isinstance(values[0], tuple) else 1
+    size = max(map(coordinates, values))
     return Rand(Recipe(draw, layout=layout, law=Finite(column, shares), values=size))
-
-
-class Frozen(Protocol):
-    """A SciPy distribution of one number, with its parameters fixed."""
-
-    def ppf(self, q: float, /) -> object: ...
-    def cdf(self, x: float, /) -> object: ...
-
-
-def from_scipy(frozen: Frozen) -> Rand[float]:
-    """A frozen `scipy.stats` distribution, such as `beta(2, 5)` or `poisson(3)`."""
-    scipy: Any = frozen  # its methods also take arrays
-    try:
-        median = np.asarray(scipy.ppf(0.5))
-    except (AttributeError, TypeError):
-        median = np.asarray(math.nan)
-    if median.ndim or not np.isfinite(median):
-        raise ValueError(
-            "from_scipy needs a frozen distribution of one number with valid parameters, "
-            f"such as scipy.stats.beta(2, 5), got {frozen!r}"
-        )
-    pmf = partial(_as_float, scipy.pmf) if hasattr(scipy, "pmf") else _no_atoms
-    law = Cdf(partial(_as_float, scipy.cdf), pmf, _support(scipy))
-    return _inverting(partial(_finite, scipy.ppf), law)
 
 
 def normalised(pairs: Iterable[tuple[A, float]]) -> tuple[list[A], tuple[float, ...]]:
@@ -96,8 +72,8 @@ def _units(words: Words) -> Array:
     return ((words >> np.uint64(12)).view(np.int64) + 0.5) * 2.0**-52
 
 
-# A quantile function takes a float or an array alike.
-def _inverting(quantile: Callable[[Any], Any], law: Law) -> Rand[float]:
+def inverting(quantile: Callable[[Any], Any], law: Law) -> Rand[float]:
+    """The distribution with this quantile function, which takes a float or an array alike."""
     return from_word(partial(_invert_one, quantile), partial(_invert_many, quantile), law)
 
 
@@ -117,30 +93,6 @@ def _gaussian(mean: float, sd: float, u: Array) -> Array:
     from scipy.special import ndtri  # slow to import
 
     return mean + sd * ndtri(u)
-
-
-def _finite(ppf: Callable[[Array], Array], u: Array) -> Array:
-    with np.errstate(over="ignore"):  # a very heavy tail can pass the largest float
-        finite: Array = np.nan_to_num(np.asarray(ppf(u), float), nan=math.nan)
-    return finite
-
-
-def _as_float(function: Callable[[float], float], x: float) -> float:
-    return float(function(x))
-
-
-def _no_atoms(x: float) -> float:
-    return 0.0
-
-
-def _support(scipy: Any) -> range | tuple[float, ...] | None:  # noqa: ANN401
-    if not hasattr(scipy, "pmf"):
-        return None
-    low, high = map(float, scipy.support())
-    listed = getattr(getattr(scipy, "dist", scipy), "xk", None)  # of `rv_discrete(values=...)`
-    if listed is not None:
-        return tuple((listed + (low - listed[0])).tolist())
-    return range(int(low), int(high) + 1) if low.is_integer() and high.is_integer() else None
 
 
 def _draw_choice(values: Column[A], edges: Array, gen: StdGen) -> tuple[A, StdGen]:

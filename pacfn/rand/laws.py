@@ -12,6 +12,7 @@ from pacfn._labels import holds
 from pacfn.columns import Array, Column, Rows, concat, pack, select
 
 MAX_ATOMS = 2**20  # the most values that are listed to make an answer exact
+_MAX_CELLS = 32 * MAX_ATOMS  # and the most coordinates in all of them
 
 
 class Finite(NamedTuple):
@@ -39,18 +40,19 @@ class Normal(NamedTuple):
 
 
 class Cdf(NamedTuple):
-    """Any law on the line: P(X <= x), P(X = x), and all its values if they are finitely many."""
+    """Any law on the line: P(X <= x), P(X = x), and a way to list it if it is finite."""
 
     cdf: Callable[[float], float]
     pmf: Callable[[float], float]
-    support: Sequence[float] | None
+    listing: Callable[[], Atoms] | None
 
 
 class Product(NamedTuple):
-    """Independent coordinates: `parts`, repeated `times` over."""
+    """Independent coordinates: `parts`, repeated `times` over. `listed` is as in `Rows`."""
 
     parts: tuple[Law, ...]
     times: int
+    listed: bool
 
 
 class Mixture(NamedTuple):
@@ -74,10 +76,10 @@ def atoms(law: Law) -> Atoms | None:
     match law:
         case Finite(values, weights):
             return pack(values), np.asarray(weights)
-        case Cdf(_, pmf, support) if support and not support[MAX_ATOMS:]:
-            return pack(support), np.array([pmf(x) for x in support])
-        case Product(parts, times) if parts and times:
-            return _product(parts * times)
+        case Cdf(_, _, listing) if listing:
+            return listing()
+        case Product(parts, times, as_list) if parts and times:
+            return _product(parts * times, as_list)
         case Mixture(parts, shares):
             found = [each for each in map(atoms, parts) if each]
             if len(found) == len(parts):
@@ -90,11 +92,11 @@ def atoms(law: Law) -> Atoms | None:
     return None
 
 
-def _product(parts: tuple[Law, ...]) -> Atoms | None:
+def _product(parts: tuple[Law, ...], listed: bool) -> Atoms | None:
     found: list[Atoms] = []
     size = 1
     for each in map(atoms, parts):
-        if each is None or (size := size * len(each[0])) > MAX_ATOMS:
+        if each is None or (size := size * len(each[0])) > min(MAX_ATOMS, _MAX_CELLS // len(parts)):
             return None
         found.append(each)
     rest, weights, fields = np.arange(size), np.ones(size), []
@@ -102,4 +104,4 @@ def _product(parts: tuple[Law, ...]) -> Atoms | None:
         rest, rows = np.divmod(rest, len(values))
         weights *= chances[rows]
         fields.append(values.take(rows))
-    return Rows(tuple(fields)), weights
+    return Rows(tuple(fields), listed), weights

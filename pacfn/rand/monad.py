@@ -13,7 +13,7 @@ from returns.interfaces.container import Container1
 from returns.primitives.container import BaseContainer
 from returns.primitives.hkt import SupportsKind1
 
-from pacfn.columns import Column, fmap, pack
+from pacfn.columns import Column, Items, fmap, pack
 from pacfn.rand.lanes import Lanes
 from pacfn.rand.laws import Finite, Law
 from pacfn.rand.stdgen import StdGen, mk_std_gen, split
@@ -31,6 +31,7 @@ Do: TypeAlias = Generator["Rand[object]", object, A]
 
 Step: TypeAlias = Callable[[StdGen], tuple[A, StdGen]]
 
+_SEQUENCES = (tuple, list, Items, Column)
 _MAX_DEPTH = 64  # decoders call each other, so longer chains are drawn one at a time
 
 
@@ -68,7 +69,8 @@ class Rand(BaseContainer, SupportsKind1["Rand[Any]", A_co], Container1[A_co]):  
         """Always that value: Haskell's `return`."""
         layout = Layout(0, partial(_repeat, inner_value))
         law = Finite((inner_value,), (1.0,))
-        return Rand(Recipe(draw=partial(_constant, inner_value), layout=layout, law=law))
+        draw = partial(_constant, inner_value)
+        return Rand(Recipe(draw, layout=layout, law=law, values=coordinates(inner_value)))
 
     def map(self, function: Callable[[A_co], B]) -> Rand[B]:
         """`d.map(f)` draws what `d.bind(lambda a: Rand.from_value(f(a)))` draws."""
@@ -109,6 +111,11 @@ def recipe(dist: Rand[object]) -> Recipe:
     if type(dist) is not Rand and not isinstance(dist, Rand):  # the first test is much quicker
         raise _not_a_rand(dist)
     return dist._inner_value
+
+
+def coordinates(point: object) -> int:
+    """How many values a point counts as, towards the limit on a sample's size."""
+    return len(point) if isinstance(point, _SEQUENCES) else 1
 
 
 def _not_a_rand(value: object) -> TypeError:

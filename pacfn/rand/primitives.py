@@ -9,9 +9,9 @@ from typing import TypeVar
 import numpy as np
 
 from pacfn import _checks
-from pacfn.columns import Array, Column, Lazy
+from pacfn.columns import Array, Column, Lazy, pack
 from pacfn.rand.lanes import Lanes, Words
-from pacfn.rand.laws import Cdf, Finite, Law, Uniform
+from pacfn.rand.laws import MAX_ATOMS, Atoms, Cdf, Finite, Law, Uniform
 from pacfn.rand.monad import Layout, Rand, Recipe
 from pacfn.rand.stdgen import WORD, StdGen, next_word
 
@@ -87,7 +87,8 @@ def random_int(low: int, high: int) -> Rand[int]:
     """Uniform on the integers from `low` to `high`, both included."""
     low = _checks.whole("low", low, -(2**63))
     high = _checks.whole("high", high, low, low + WORD)
-    law = Cdf(partial(_int_cdf, low, high), partial(_int_pmf, low, high), range(low, high + 1))
+    listing = partial(_int_atoms, low, high) if high - low < MAX_ATOMS else None
+    law = Cdf(partial(_int_cdf, low, high), partial(_int_pmf, low, high), listing)
     return Rand(Recipe(partial(_draw_int, low, high - low), law=law))
 
 
@@ -98,6 +99,10 @@ def _draw_int(low: int, span: int, gen: StdGen) -> tuple[int, StdGen]:
         if word & mask <= span:
             return low + (word & mask), gen
     return low, gen
+
+
+def _int_atoms(low: int, high: int) -> Atoms:
+    return pack(range(low, high + 1)), np.full(high - low + 1, 1 / (high - low + 1))
 
 
 def _int_cdf(low: int, high: int, x: float) -> float:

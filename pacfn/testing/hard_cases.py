@@ -72,7 +72,7 @@ def find_hard_case(
     """
     search = _Search(
         as_problem(pac),
-        _checks.sample_size(m),
+        Experiment(as_problem(pac), "exact").check_size(m),
         _checks.fraction("delta", delta),
         _checks.fraction("error_rate", error_rate),
         _checks.job_count(jobs),

@@ -33,7 +33,7 @@ def _covers(problem, truth, seed):
 def coverage(options):
     """How often the default interval of `sample_complexity` holds the true m."""
     midpoint = with_target(lab.named_problem("half-line"), p.HalfLine(0.5))
-    for problem, truth, runs in ((lab.named_problem("interval"), 471, 400), (midpoint, 149, 200)):
+    for problem, truth, runs in ((lab.named_problem("interval"), 471, 1500), (midpoint, 149, 200)):
         hits = sum(Parallel(-1)(delayed(_covers)(problem, truth, seed) for seed in range(runs)))
         assert at_most(runs - hits, runs, 0.05)
         yield f"{problem.name}: {truth} is covered in {hits} of {runs} runs ({hits / runs:.1%})"
