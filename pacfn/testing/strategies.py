@@ -15,9 +15,10 @@ X = TypeVar("X")
 
 _MAX_EXAMPLES = 400
 _SEEDS = st.integers(0, 2**32 - 1)
-# Within a case, a point is a small number: the first few come up often, and so repeat.
-_POINTS = st.integers(1, 4) | st.integers(1, 2**16 - 1)
-# Left alone, Hypothesis keeps lists to a handful. Shrinking lowers this floor first.
+# Within a case, each character of a text names a point. Hypothesis shrinks a text as one choice,
+# in seconds, where a list of hundreds of choices takes it minutes.
+_POINTS = st.characters(max_codepoint=0xD7FF)
+# Left alone, Hypothesis keeps texts to a handful. Shrinking lowers this floor first.
 _FLOORS = st.sampled_from([0, 3, 10, 30, 100, 300])
 
 
@@ -37,13 +38,15 @@ def values(distribution: Distribution[X]) -> st.SearchStrategy[X]:
 
 
 def cases(pac: PACTuple[X, bool]) -> st.SearchStrategy[Case[X]]:
-    def build(seed: int, points: list[int]) -> Case[X]:
+    def build(seed: int, text: str) -> Case[X]:
         target = _draw(pac.generate_concept, seed << 16)
+        # A third of the characters share four points, so that small datasets have repeats too.
+        points = [1 + (code if code % 3 else code % 4) for code in map(ord, text)]
         drawn = [_draw(pac.distribution, seed << 16 | point) for point in points]
         return Case(seed, target, label_data(target, drawn))
 
-    points = _FLOORS.flatmap(lambda n: st.lists(_POINTS, min_size=n, max_size=_MAX_EXAMPLES))
-    return st.tuples(_SEEDS, points).map(lambda drawn: build(*drawn))
+    texts = _FLOORS.flatmap(lambda n: st.text(_POINTS, min_size=n, max_size=_MAX_EXAMPLES))
+    return st.tuples(_SEEDS, texts).map(lambda drawn: build(*drawn))
 
 
 def datasets(pac: Learnable[X]) -> st.SearchStrategy[list[tuple[X, bool]]]:
