@@ -6,6 +6,7 @@
 from pacfn._vectorized import vectorized
 from pacfn._version import __version__
 from pacfn.concepts.boxes import (
+    Box,
     Point,
     box_interval,
     box_pac,
@@ -17,6 +18,7 @@ from pacfn.concepts.boxes import (
 from pacfn.concepts.circles import Circle, circle_pac, learn_circle
 from pacfn.concepts.conjunctions import (
     BoolVector,
+    Conjunction,
     Literal,
     LiteralVector,
     conjunction_pac,
@@ -32,7 +34,7 @@ from pacfn.concepts.conjunctions import (
     update_literal,
     update_literal_vector,
 )
-from pacfn.concepts.constants import always, never
+from pacfn.concepts.constants import Constant, always, never
 from pacfn.concepts.estimators import from_estimator
 from pacfn.concepts.finite_classes import erm
 from pacfn.concepts.half_lines import (
@@ -44,6 +46,7 @@ from pacfn.concepts.half_lines import (
 )
 from pacfn.concepts.hyperboxes import Hyperbox, hyperbox_pac, learn_hyperbox
 from pacfn.concepts.intervals import (
+    Interval,
     get_positive_points,
     interval_pac,
     is_in_interval,
@@ -53,7 +56,11 @@ from pacfn.concepts.intervals import (
     random_interval,
 )
 from pacfn.concepts.k_intervals import IntervalUnion, k_intervals_pac, learn_k_intervals
-from pacfn.concepts.loose_intervals import learn_interval_loosest, learn_interval_widest_gap
+from pacfn.concepts.loose_intervals import (
+    OpenInterval,
+    learn_interval_loosest,
+    learn_interval_widest_gap,
+)
 from pacfn.concepts.stumps import Stump, learn_stump, stump_pac
 from pacfn.pac import (
     Concept,
@@ -83,15 +90,20 @@ from pacfn.rand.stdgen import StdGen, mk_std_gen, split
 
 __all__ = [
     "BoolVector",
+    "Box",
     "Circle",
     "Concept",
+    "Conjunction",
+    "Constant",
     "Distribution",
     "Do",
     "HalfLine",
     "Hyperbox",
+    "Interval",
     "IntervalUnion",
     "Literal",
     "LiteralVector",
+    "OpenInterval",
     "PACTuple",
     "Point",
     "Rand",

@@ -17,6 +17,12 @@ MAX_JOBS = 1024
 MAX_TABLE = 4_000_000_000  # examples times intervals in one fit, at two bits each
 
 
+def brief(value: object) -> str:
+    """A value as an error message shows it."""
+    text = repr(value)
+    return text if len(text) <= 70 else f"{text[:67]}..."
+
+
 def whole(name: str, value: int, least: int, limit: int | None = None) -> int:
     """`value`, if it is a whole number from `least` to `limit`."""
     if type(value) is not int and not isinstance(value, Integral):
@@ -33,6 +39,12 @@ def fraction(name: str, value: float) -> float:
     if not (isinstance(value, Real) and 0 < value < 1):
         raise ValueError(f"{name} must be strictly between 0 and 1, got {value!r}")
     return float(value)
+
+
+def pac_tuple(value: R) -> R:
+    if not isinstance(value, tuple):
+        raise TypeError(f"expected a PACTuple (a Problem's is its .pac), got {brief(value)}")
+    return value
 
 
 def noise_rate(value: float) -> float:

@@ -1,11 +1,11 @@
 """What a concept may return, so that a faulty one is an error and not a count of mistakes."""
 
-import reprlib
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 import numpy as np
 
+from pacfn._checks import brief
 from pacfn.columns import Column, Flat, Mask, fmap, pack, unzip
 
 X = TypeVar("X")
@@ -13,8 +13,10 @@ Y = TypeVar("Y")
 
 
 def _refuse(value: object) -> TypeError:
-    shown = f"the array {value.tolist()}" if isinstance(value, np.ndarray) else reprlib.repr(value)
-    return TypeError(f"a concept must return one label, such as True or False, got {shown:.80}")
+    return TypeError(
+        "an example must hold one label and a concept must return one label, such as True or "
+        f"False, got {brief(value)}"
+    )
 
 
 def label(value: Y) -> Y:

@@ -17,6 +17,7 @@ def vectorized(f: Callable[[A], B]) -> Callable[[A], B]:
 
     `f` gets a read-only array in place of each number, and so a tuple of arrays for a tuple.
     It returns an array, or a tuple of them. The result still takes single values.
+    Arithmetic is NumPy's: `+` on two booleans is `or` (use `sum`), and integers wrap at 64 bits.
 
     >>> middle = vectorized(lambda x: (0.25 <= x) & (x <= 0.75))
     >>> middle(0.5), middle(0.9)

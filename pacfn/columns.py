@@ -230,6 +230,10 @@ def transpose(rows: Sequence[Sequence[A]]) -> tuple[Column[A], ...]:
     column = pack(rows)
     if type(column) is Rows:
         return column.fields
+    if column and not isinstance(column[0], Iterable):
+        raise TypeError(
+            f"expected tuples, such as points in a plane or examples, got {column[0]!r}"
+        )
     return tuple(map(pack, zip(*column, strict=True)))
 
 

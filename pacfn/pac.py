@@ -58,7 +58,7 @@ class PACTuple(NamedTuple, Generic[X, Y]):
 
 
 def _check(pac: PACTuple[X, Y], m: int) -> None:
-    distribution, _, _, epsilon = pac
+    distribution, _, _, epsilon = _checks.pac_tuple(pac)
     _checks.fraction("epsilon", epsilon)
     _checks.sample_size(m, recipe(distribution).values)
 

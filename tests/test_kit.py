@@ -1,6 +1,7 @@
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 from hypothesis import find, given, settings
 from returns.maybe import Nothing
@@ -26,7 +27,19 @@ def test_the_published_learner_fails_on_two_examples(k):
     assert (point, True) in dataset
     hypothesis = p.learn_literal_expression_as_published(dataset)
     assert (repr(hypothesis), hypothesis(point)) == (facts["hypothesis"], False)
-    assert facts["target"].startswith("Conjunction(")
+    assert p.label_data(eval(facts["target"], vars(p).copy()), [x for x, _ in dataset]) == dataset
+
+
+def test_arrays_are_shown_with_every_digit():
+    seen = []
+    pac = p.PACTuple(
+        p.random_point.map(np.array),
+        p.Rand.from_value(p.always),
+        lambda data: seen.append(data) or p.never,
+        0.1,
+    )
+    ((point, _),) = eval(failure(testing.assert_consistent, pac)["dataset"], {"array": np.array})
+    assert point.tolist() == seen[-1][0][0].tolist()
 
 
 def around(make):
@@ -120,6 +133,11 @@ def test_a_test_sets_noise_is_no_violation():
 def test_a_test_sets_noise_is_no_proof_either():
     over = p.stump_pac._replace(learn_fn=lambda _: p.Stump(0.0201))
     assert testing.check_delta(over, 0, 0.8, risk="sampled", budget=1000).verdict == "inconclusive"
+
+
+def test_a_check_is_true_only_if_it_holds():
+    checks = [testing.check_delta(p.interval_pac, m, 0.05, budget=1000) for m in (738, 471, 10)]
+    assert list(map(bool, checks)) == [True, False, False]
 
 
 def test_assert_pac_passes_only_on_holds():

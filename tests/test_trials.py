@@ -130,3 +130,22 @@ def test_wide_points_count_towards_the_limit_however_they_are_made():
     ):
         with pytest.raises(ValueError, match="limit"):
             refused()
+
+
+@pytest.mark.parametrize(
+    ("mistake", "message"),
+    [
+        (lambda: Problem(p.interval_pac, bounds=bounds.half_line()), "bounds must be a list"),
+        (lambda: Problem(p.interval_pac, bounds=[bounds.half_line]), "bounds must be a list"),
+        (lambda: p.estimate_delta(Problem(p.interval_pac), 1, 1), r"its \.pac"),
+        (lambda: p.weighted({(0, 1): 1}), r"\.items\(\)"),
+        (lambda: p.learn_box([(0.5, True)]), "expected tuples"),
+        (
+            lambda: draw(run_trial(p.interval_pac._replace(generate_concept=p.random_float), 1)),
+            "generate_concept must draw a concept",
+        ),
+    ],
+)
+def test_likely_mistakes_are_named(mistake, message):
+    with pytest.raises(TypeError, match=message):
+        mistake()

@@ -51,13 +51,17 @@ assert_type(p.eval_rand(lab.run_trial(pac, 1), gen).target, Callable[[float], bo
 assert_type(testing.datasets(pac).example(), list[tuple[float, bool]])
 assert_type(testing.find_hard_case(pac, 1, 0.1).unwrap().pac, p.PACTuple[float, bool])
 concepts: p.Distribution[p.Concept[float, bool]] = p.random_float.map(p.HalfLine)
-lab.run_trials(lab.named_problem("box"), 1, 1)
+lab.run_trials(lab.named_problem(input()), 1, 1)
+lab.named_problem("box").pac._replace(learn_fn=p.learn_box)
+lab.Problem(lab.named_problem("interval").pac._replace(learn_fn=learn), bounds=[bounds.half_line()])
+assert_type(lab.named_problem("box", 3), lab.Problem[tuple[float, ...]])
 p.PACTuple(p.random_point, p.random_box, p.learn_hyperbox, 0.1)
 p.PACTuple(point, concepts, p.erm([p.HalfLine(0), p.never]), 0.1)
 """
 BAD = [
     "p.PACTuple(p.random_float, p.random_interval, p.learn_box, 0.1)",
     "p.PACTuple(p.random_float, p.random_box, p.learn_box, 0.1)",
+    "lab.named_problem('interval').pac._replace(distribution=p.random_point)",
     "p.random_float.bind(lambda x: x)",
     "p.random_float.no_such_method()",
     "p.pac_evaluate(p.box_pac, 'many')",
@@ -68,7 +72,7 @@ BAD = [
 def errors(tmp_path_factory):
     folder = tmp_path_factory.mktemp("user")
     (folder / "good.py").write_text("# mypy: disallow-any-expr\n" + GOOD)
-    (folder / "bad.py").write_text("\n".join(["import pacfn as p", *BAD]))
+    (folder / "bad.py").write_text("\n".join(["import pacfn as p; from pacfn import lab", *BAD]))
     command = [sys.executable, "-m", "mypy", "--strict", "--config-file=", "good.py", "bad.py"]
     cache = f"--cache-dir={ROOT / '.mypy_cache' / 'user'}"
     ran = subprocess.run([*command, cache], cwd=folder, capture_output=True, text=True)

@@ -11,6 +11,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import TypeVar
 
+from pacfn._checks import brief
 from pacfn.lab import Problem
 from pacfn.lab.catalogue import Entry, build, find
 from pacfn.lab.problem import as_problem
@@ -62,7 +63,7 @@ def _checked(spec: str, value: object, verb: str) -> Problem[object]:
     if not isinstance(value, PACTuple | Problem):
         raise ValueError(
             f"problem {spec!r} must be a PACTuple, a Problem or a function from a dimension to "
-            f"one, but {verb} {type(value).__name__} {value!r:.60}"
+            f"one, but {verb} {type(value).__name__} {brief(value)}"
         )
     return as_problem(value)
 

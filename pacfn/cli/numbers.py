@@ -4,6 +4,8 @@ import math
 import re
 from decimal import Decimal
 
+from pacfn._checks import brief
+
 _POWER = re.compile(r"(\d+)(?:\^|\*\*)(\d+)([+-]\d+)?")
 
 
@@ -26,7 +28,7 @@ def parse_whole(name: str, text: str, max_digits: int = 200) -> int:
     >>> [parse_whole("size", text) for text in ("59049", "3^10", "2**8+1", "1e9")]
     [59049, 59049, 257, 1000000000]
     """
-    too_large = ValueError(f"{name} is past the limit of {max_digits:,} digits, got {text!r:.60}")
+    too_large = ValueError(f"{name} is past the limit of {max_digits:,} digits, got {brief(text)}")
     if power := _POWER.fullmatch(text.replace(" ", "")):
         base, exponent, offset = (
             parse_whole(name, part or "0", max_digits) for part in power.groups()

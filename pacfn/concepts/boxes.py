@@ -19,6 +19,8 @@ Point: TypeAlias = tuple[float, float]
 @final
 @dataclass(frozen=True)
 class Box:
+    """What `box_interval` gives."""
+
     x_interval: Concept[float, bool]
     y_interval: Concept[float, bool]
 

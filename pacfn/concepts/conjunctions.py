@@ -42,6 +42,8 @@ def eval_literal(literal: Literal, x: bool) -> bool:
 @final
 @dataclass(frozen=True)
 class Conjunction:
+    """What `satisfies_literal` gives."""
+
     literals: LiteralVector
 
     def __call__(self, bools: BoolVector) -> bool:

@@ -12,6 +12,8 @@ from pacfn.pac import Concept
 @final
 @dataclass(frozen=True)
 class Constant:
+    """The same label everywhere."""
+
     label: bool
 
     def __call__(self, point: object) -> bool:

@@ -17,6 +17,8 @@ X = TypeVar("X")
 @final
 @dataclass(frozen=True)
 class Interval:
+    """What `is_in_interval` gives."""
+
     lower: float
     upper: float
 

@@ -16,6 +16,8 @@ from pacfn.pac import Concept
 @final
 @dataclass(frozen=True)
 class OpenInterval:
+    """True strictly between the ends."""
+
     lower: float
     upper: float
 

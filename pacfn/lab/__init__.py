@@ -5,7 +5,7 @@ from pacfn.lab.complexity import Complexity, sample_complexity
 from pacfn.lab.estimate import Estimate
 from pacfn.lab.figures import plot_complexity, plot_curve, plot_errors
 from pacfn.lab.picture import plot_trial
-from pacfn.lab.problem import Problem
+from pacfn.lab.problem import Learnable, Problem
 from pacfn.lab.risk import true_error
 from pacfn.lab.trial import Risk, Trial, run_trial
 from pacfn.lab.trials import Trials, measure_delta, run_trials
@@ -13,6 +13,7 @@ from pacfn.lab.trials import Trials, measure_delta, run_trials
 __all__ = [
     "Complexity",
     "Estimate",
+    "Learnable",
     "Problem",
     "Risk",
     "Trial",

@@ -5,7 +5,7 @@ from dataclasses import replace
 from difflib import get_close_matches
 from functools import partial
 from types import MappingProxyType
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeAlias, overload
 
 import pacfn
 from pacfn import _checks, bounds
@@ -164,7 +164,31 @@ def build(name: str, entry: Entry, dim: int | None) -> Problem[object]:
     return replace(entry.build(dim), name=f"{name} (dim {dim})" if entry.dim else name)
 
 
-def named_problem(name: str, dim: int | None = None) -> Problem[object]:
+_OnLine: TypeAlias = Literal[
+    "interval",
+    "interval-loosest",
+    "interval-widest-gap",
+    "half-line",
+    "half-line-tightest",
+    "half-line-loosest",
+    "stump",
+    "k-intervals",
+]
+_OnBits: TypeAlias = Literal["conjunction", "conjunction-as-published"]
+_InSpace: TypeAlias = Literal["box", "box-cube", "box-cross"]
+
+
+@overload
+def named_problem(name: _OnLine, dim: int | None = None) -> Problem[float]: ...
+@overload
+def named_problem(name: _OnBits, dim: int | None = None) -> Problem[pacfn.BoolVector]: ...
+@overload
+def named_problem(name: Literal["box", "circle"], dim: None = None) -> Problem[pacfn.Point]: ...
+@overload
+def named_problem(name: _InSpace, dim: int | None = None) -> Problem[Vector]: ...
+@overload
+def named_problem(name: str, dim: int | None = None) -> Problem[object]: ...
+def named_problem(name: str, dim: int | None = None) -> Problem[Any]:
     """A problem that `pacfn list` shows.
 
     >>> named_problem("box", 4).bounds[0]

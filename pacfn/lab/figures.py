@@ -53,7 +53,7 @@ def plot_curve(
     ax.set_yscale("log")
     ax.set_ylim(min(0.01, *(e.ci_low or e.ci_high for e in estimates)) / 2, 1.5)
     ax.set_xlim(left=0)
-    notes = [f"At 1 throughout: {hidden}."] if hidden else []
+    notes = [f"Bounds at 1 throughout: {hidden}."] if hidden else []
     ylabel = "δ, the chance that error is above ε"
     return _finish(ax, title(problem), "m, training examples", ylabel, risk, notes)
 
@@ -80,7 +80,7 @@ def plot_errors(
     if _spread_out(sizes):
         _log_sizes(ax, min(m for m in sizes if m), sizes[-1])
     notes = [f"Each bound is its ε at δ = {delta:g}."] if bounds else []
-    notes += [f"No ε below 1: {hidden}."] if hidden else []
+    notes += [f"Bounds with no ε below 1: {hidden}."] if hidden else []
     return _finish(ax, title(problem), "m, training examples", "error", runs[0].risk, notes)
 
 
@@ -108,7 +108,9 @@ def plot_complexity(
     ax.set_ylim(bottom=min(result.m_low for result in results.values()) / 2)
     name = problems[dims[0]].name.removesuffix(f" (dim {dims[0]})")
     heading = f"{name}: ε = {first.epsilon:g}, δ = {first.delta:g}{noise_suffix(problems[dims[0]])}"
-    notes = [f"Over {ceiling:,} throughout: {hidden}."] if hidden else []
+    notes = [f"Not drawn, since above {ceiling:,}: {hidden}."] if hidden else []
+    if wary := [dim for dim in dims if results[dim].cautions]:
+        notes.append(f"At dim {', '.join(map(str, wary))}, beware: {results[wary[0]].cautions[0]}.")
     risk: Risk = "exact" if all(r.risk == "exact" for r in results.values()) else "sampled"
     xlabel = "dimension, or number of variables"
     return _finish(ax, heading, xlabel, "m, the least examples that suffice", risk, notes)

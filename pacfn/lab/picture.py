@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
+from pacfn._checks import brief
 from pacfn._labels import holds, truths
 from pacfn.columns import Array, Column, Flat, Mask, Rows, pack, unzip
 from pacfn.lab.captions import annotate, title
@@ -71,7 +72,8 @@ def _coordinates(points: Column[object]) -> list[Array]:
     fields = points.fields if isinstance(points, Rows) else (points,)
     if len(fields) > 2 or not all(isinstance(x, Real) for field in fields for x in field):
         raise ValueError(
-            f"a plot needs points that are numbers, in one or two dimensions, got {points[0]!r:.60}"
+            "a plot needs points in one or two dimensions, as numbers or tuples of numbers, "
+            f"got {brief(points[0])}"
         )
     return [field.array for field in fields]
 

@@ -1,9 +1,11 @@
 """A PAC tuple, with what the laboratory needs to know besides."""
 
+from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Generic, TypeAlias, TypeVar
 
 from pacfn import _checks
+from pacfn._checks import brief
 from pacfn.bounds import Bound, NoGuarantee
 from pacfn.pac import Distribution, PACTuple
 from pacfn.rand.monad import recipe
@@ -18,9 +20,9 @@ class Problem(Generic[X]):
     pac: PACTuple[X, bool]
     _: KW_ONLY
     name: str = "problem"
-    bounds: tuple[Bound, ...] = ()
+    bounds: Sequence[Bound] = ()
     """Bounds that hold for this learner."""
-    disputed: tuple[Bound, ...] = ()
+    disputed: Sequence[Bound] = ()
     """Bounds that a text claims for it, wrongly. They are shown as not guaranteed."""
     monotone: bool = False
     """Whether a further clean example never makes a new mistake."""
@@ -31,13 +33,17 @@ class Problem(Generic[X]):
 
     def __post_init__(self) -> None:
         if not isinstance(self.pac, PACTuple):
-            raise TypeError(f"expected a PACTuple, got {self.pac!r:.80}")
+            raise TypeError(f"expected a PACTuple, got {brief(self.pac)}")
         for dist in (self.pac.distribution, self.pac.generate_concept, self.tested_on):
             recipe(dist)
         if not callable(self.pac.learn_fn):
-            raise TypeError(f"learn_fn must be a function, got {self.pac.learn_fn!r:.80}")
+            raise TypeError(f"learn_fn must be a function, got {brief(self.pac.learn_fn)}")
         _checks.fraction("epsilon", self.pac.epsilon)
         _checks.noise_rate(self.noise)
+        for name, given in (("bounds", self.bounds), ("disputed", self.disputed)):
+            if not isinstance(given, Sequence) or not all(isinstance(b, Bound) for b in given):
+                raise TypeError(f"{name} must be a list such as [half_line()], got {brief(given)}")
+            object.__setattr__(self, name, tuple(given))
 
     @property
     def tested_on(self) -> Distribution[X]:
@@ -48,7 +54,7 @@ class Problem(Generic[X]):
         """Those of `bounds` that survive the noise and the test distribution."""
         return self._surviving(self.bounds)
 
-    def _surviving(self, bounds: tuple[Bound, ...]) -> tuple[Bound, ...]:
+    def _surviving(self, bounds: Sequence[Bound]) -> tuple[Bound, ...]:
         same = self.tested_on is self.pac.distribution
         return tuple(bound for bound in bounds if same and bound.tolerates(self.noise))
 

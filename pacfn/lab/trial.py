@@ -7,6 +7,7 @@ from functools import partial
 from typing import Generic, Literal, NamedTuple, TypeAlias, TypeVar
 
 from pacfn import _checks
+from pacfn._checks import brief
 from pacfn._labels import holds
 from pacfn.columns import Flat, count, zipped
 from pacfn.lab.problem import Learnable, Problem, as_problem
@@ -88,6 +89,8 @@ class Experiment(Generic[X]):
         gen, for_training = split(gen)
         distribution, generate_concept, learn_fn, _ = self.problem.pac
         target = eval_rand(generate_concept, for_target)
+        if not callable(target):
+            raise TypeError(f"generate_concept must draw a concept to call, got {brief(target)}")
         points = draw_sample(m, distribution, for_training)
         labels = holds(target, points)
         if noise := self.problem.noise:
@@ -95,7 +98,7 @@ class Experiment(Generic[X]):
         examples: Sequence[tuple[X, bool]] = zipped(points, Flat(labels))
         hypothesis = learn_fn(examples)
         if not callable(hypothesis):
-            raise TypeError(f"a learner must return a concept to call, got {hypothesis!r:.80}")
+            raise TypeError(f"a learner must return a concept to call, got {brief(hypothesis)}")
         return Trial(target, examples, hypothesis, self._error(target, hypothesis, gen))
 
     def _error(self, target: Concept[X, bool], hypothesis: Concept[X, bool], gen: StdGen) -> float:
@@ -106,8 +109,8 @@ class Experiment(Generic[X]):
         error = true_error(tested_on, target, hypothesis).value_or(None)
         if error is None:
             raise NoExactError(
-                f"risk is exact, but no formula gives the error of {hypothesis!r:.60} against "
-                f"{target!r:.60} under this distribution; use sampled risk"
+                f"risk is exact, but no formula gives the error of {brief(hypothesis)} against "
+                f"{brief(target)} under this distribution; use sampled risk"
             )
         # An error that is ε but for rounding, such as four faces of a die against 2/3, passes.
         epsilon = self.problem.pac.epsilon

@@ -1,7 +1,7 @@
 """Distributions of numbers and of listed values. Each inverts its CDF at one word."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any, TypeVar
 
@@ -51,6 +51,8 @@ def weighted(pairs: Iterable[tuple[A, float]]) -> Rand[A]:
 
 def normalised(pairs: Iterable[tuple[A, float]]) -> tuple[list[A], tuple[float, ...]]:
     """The values that can be drawn, and their weights scaled to sum to 1."""
+    if isinstance(pairs, Mapping):
+        raise TypeError("expected (value, weight) pairs, got a mapping; pass its .items()")
     listed = list(pairs)
     for _, weight in listed:
         if not 0 <= weight < math.inf:

@@ -13,6 +13,7 @@ from returns.interfaces.container import Container1
 from returns.primitives.container import BaseContainer
 from returns.primitives.hkt import SupportsKind1
 
+from pacfn._checks import brief
 from pacfn.columns import Column, Items, fmap, pack
 from pacfn.rand.lanes import Lanes
 from pacfn.rand.laws import Finite, Law
@@ -119,7 +120,7 @@ def coordinates(point: object) -> int:
 
 
 def _not_a_rand(value: object) -> TypeError:
-    return TypeError(f"expected a Rand, got {value!r:.80}; Rand.from_value(x) is always x")
+    return TypeError(f"expected a Rand, got {brief(value)}; Rand.from_value(x) is always x")
 
 
 def nested(width: int, decode: Callable[[Lanes], Column[Any]], depth: int) -> Layout | None:
@@ -199,7 +200,7 @@ def do(block: Callable[..., Do[A]]) -> Rand[A] | Callable[..., Rand[A]]:
 def run_rand(dist: Rand[A], gen: StdGen) -> tuple[A, StdGen]:
     """One draw, and the generator after it. Nesting uses a list here, never Python's stack."""
     if type(gen) is not StdGen:
-        raise TypeError(f"expected a StdGen, got {gen!r:.80}; mk_std_gen(seed) makes one")
+        raise TypeError(f"expected a StdGen, got {brief(gen)}; mk_std_gen(seed) makes one")
     waiting: list[Do[Any] | StdGen] = []  # unfinished blocks, and generators set aside by forks
     current: Rand[object] = dist
     while True:

@@ -16,12 +16,13 @@ from pacfn.testing.logical import (
     assert_no_false_positives,
     assert_order_invariant,
 )
-from pacfn.testing.statistical import DeltaCheck, assert_pac, check_delta
+from pacfn.testing.statistical import DeltaCheck, Verdict, assert_pac, check_delta
 from pacfn.testing.strategies import datasets, values
 
 __all__ = [
     "DeltaCheck",
     "HardCase",
+    "Verdict",
     "assert_consistent",
     "assert_monotone",
     "assert_no_false_positives",

@@ -19,6 +19,7 @@ from pacfn.rand.distributions import bernoulli, normal, normalised, uniform, wei
 from pacfn.rand.monad import Do, Rand, do, run_rand
 from pacfn.rand.primitives import random_int
 from pacfn.rand.stdgen import StdGen, mk_std_gen, split
+from pacfn.testing.logical import as_python
 from pacfn.testing.statistical import DeltaCheck, sequential_test
 
 X = TypeVar("X")
@@ -45,9 +46,8 @@ class HardCase(Generic[X]):
         return self.check.delta
 
     def __str__(self) -> str:
-        return (
-            f"target = {self.target!r}\ndistribution = weighted({list(self.support)})\n{self.check}"
-        )
+        distribution = f"weighted({as_python(list(self.support))})"
+        return f"target = {as_python(self.target)}\ndistribution = {distribution}\n{self.check}"
 
 
 class _Candidate(NamedTuple, Generic[X]):
@@ -183,7 +183,9 @@ class _Search(Generic[X]):
             per_trial = float(rel_entr(rate, self.delta) + rel_entr(1 - rate, 1 - self.delta))
             if n * per_trial >= _PROMISING:
                 check = self._confirm(experiment, per_trial)
-                return rate, HardCase(pac, candidate.target, support, check) if check else None
+                if check is None:
+                    break
+                return rate, HardCase(pac, candidate.target, support, check)
             more = min(n, self.budget // 8)
         return failures / max(n, 1), None
 

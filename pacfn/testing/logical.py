@@ -1,10 +1,12 @@
 """Properties that a learner must have on every dataset, however unlikely."""
 
 import random
+import sys
 from collections.abc import Callable, Sequence
 from typing import TypeAlias, TypeVar
 
 import hypothesis
+import numpy as np
 
 from pacfn._labels import holds, truths
 from pacfn.columns import Column, Mask, concat, pack, unzip
@@ -120,4 +122,10 @@ def _assert(
 
 
 def _report(heading: str, facts: Facts) -> str:
-    return "\n".join([heading, *(f"{name} = {value!r}" for name, value in facts.items())])
+    return "\n".join([heading, *(f"{name} = {as_python(value)}" for name, value in facts.items())])
+
+
+def as_python(value: object) -> str:
+    """`repr`, with every digit of any array. Pasting one needs `from numpy import array`."""
+    with np.printoptions(floatmode="unique", threshold=sys.maxsize, linewidth=sys.maxsize):
+        return repr(value)

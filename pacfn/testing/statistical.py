@@ -42,6 +42,10 @@ class DeltaCheck:
         """The share of the trials that failed."""
         return self.failures / self.trials
 
+    def __bool__(self) -> bool:
+        """True only for "holds", so that `assert check_delta(...)` can fail."""
+        return self.verdict == "holds"
+
     def __str__(self) -> str:
         return (
             f"δ ≤ {self.claim:.3g} at m = {self.m}: {self.verdict}. {self.failures} of "
