@@ -9,6 +9,7 @@ from __future__ import annotations
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from operator import itemgetter
 from typing import Any, TypeAlias, TypeVar, cast, final, overload
 
 import numpy as np
@@ -187,7 +188,9 @@ def pack(xs: Iterable[A]) -> Column[A]:
         return Flat(np.array(items, np.int64))
     listed = kinds <= {Items, *_COLUMNS}
     if (listed or kinds == {tuple}) and len(set(map(len, items))) == 1 and items[0]:
-        return Rows(tuple(map(pack, zip(*items, strict=True))), listed)
+        # Not `zip(*rows)`: its iterator for each row makes garbage collection superlinear.
+        rows = list(map(tuple, items)) if listed else items
+        return Rows(tuple(pack(map(itemgetter(i), rows)) for i in range(len(rows[0]))), listed)
     return Flat(_objects(items))
 
 
