@@ -29,13 +29,18 @@ with_lambdas = p.interval_pac._replace(
 )
 
 
+def contents(case):
+    """A hard case, with its target's labels in place of the lambda, which has no equality."""
+    return case.support, case.check, [case.target(x) for x, _ in case.support]
+
+
 @pytest.mark.parametrize(
     "run",
     [
         lambda jobs: p.run_rand(lab.run_trials(with_lambdas, 30, 230, jobs=jobs), p.mk_std_gen(1)),
         lambda jobs: draw(lab.sample_complexity(with_lambdas, 0.2, 0.2, trials=120, jobs=jobs)),
         lambda jobs: testing.check_delta(with_lambdas, 90, 0.05, jobs=jobs),
-        lambda jobs: str(testing.find_hard_case(with_lambdas, 9, 0.1, jobs=jobs).unwrap()),
+        lambda jobs: testing.find_hard_case(with_lambdas, 9, 0.1, jobs=jobs).map(contents).unwrap(),
     ],
 )
 def test_any_number_of_workers_gives_the_same(run):
