@@ -105,7 +105,7 @@ def plot_complexity(
     ax.set_xticks(dims, [str(dim) for dim in dims])
     ax.tick_params(axis="x", which="minor", bottom=False, labelbottom=False)
     ax.set_yscale("log" if all(result.m_low for result in results.values()) else "symlog")
-    ax.set_ylim(bottom=min(result.m_low for result in results.values()) / 2)
+    ax.set_ylim(min(result.m_low for result in results.values()) / 2, 2 * max(1, ax.dataLim.y1))
     name = problems[dims[0]].name.removesuffix(f" (dim {dims[0]})")
     heading = f"{name}: ε = {first.epsilon:g}, δ = {first.delta:g}{noise_suffix(problems[dims[0]])}"
     notes = [f"Not drawn, since above {ceiling:,}: {hidden}."] if hidden else []
@@ -130,10 +130,11 @@ def _spread_out(sizes: Sequence[int]) -> bool:
 def _log_sizes(ax: Axes, first: int, last: float) -> None:
     """A logarithmic axis for m, linear from 0 up to `first`."""
     decades = range(len(str(first)) - 1, len(str(int(last))))
-    steps = (1, 2, 5) if len(decades) < 5 else (1,)
+    steps = (1, 2, 5) if last < 400 * first and last < 10_000 else (1,)
     ax.set_xscale("symlog", linthresh=first, linscale=0.3)
     ticks = [0, *(m for n in decades for step in steps if first <= (m := step * 10**n) <= last)]
     ax.set_xticks(ticks, [f"{m:,}" for m in ticks])
+    ax.set_xlim(0, 1.25 * last)
 
 
 def _sizes_between(start: float, end: float) -> list[int]:
