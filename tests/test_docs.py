@@ -86,11 +86,14 @@ def test_the_reference_names_everything_public():
 # size, and the standard deviation of a single trial. Five standard errors are allowed.
 EXAMPLES = {
     "circles": (400, [("the formula gives ", 150, 0), ("δ = (?=.* at m = 100)", 0.133, 0.34)]),
-    "noisy_stump": (2000, [("training error ", 0.17, 0.08), ("noisy labels ", 0.256, 0.08)]),
+    "noisy_stump": (2000, [("training error ", 0.17, 0.077), ("noisy labels ", 0.256, 0.068)]),
     "gaussian_rectangle": (100, [("δ = ", 0, 0.1)]),
-    "overfitting": (40, [("k = 3: .*, error ", 0.053, 0.03), ("k = 16: .*, error ", 0.183, 0.04)]),
-    "perceptron": (100, [("m = 10: .*? ", 0.11, 0.08), ("m = 100: .*? ", 0.013, 0.01)]),
-    "decision_tree": (10, [("a small box, learn_box: ", 0.04, 0.003)]),
+    "overfitting": (
+        40,
+        [("k = 3: .*, error ", 0.053, 0.022), ("k = 16: .*, error ", 0.183, 0.036)],
+    ),
+    "perceptron": (100, [("m = 10: .*? ", 0.11, 0.074), ("m = 100: .*? ", 0.013, 0.01)]),
+    "decision_tree": (10, [("a small box, learn_box: ", 0.043, 0.0037)]),
 }
 
 
