@@ -74,13 +74,7 @@ def complexity(
         with terminal.progress(name, total) as advance:
             terminal.shield_workers(jobs)
             for dim, search in searches.items():
-                replay = {
-                    "dim": entry.dim and dim,
-                    "noise": noise,
-                    "risk": risk,
-                    "test-size": test_size,
-                }
-                with replayable(name, seed, replay):
+                with replayable(name, seed, entry.dim and dim, noise, risk, test_size):
                     results[dim] = eval_rand(search, mk_std_gen(seed))
                 if form == "csv":
                     terminal.emit(

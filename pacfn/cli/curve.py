@@ -77,9 +77,8 @@ def curve(
 
     estimates: list[Estimate] = []
     kept: list[Trials] = []
-    replay = {"dim": dim, "noise": noise, "risk": risk, "test-size": test_size}
     with ExitStack() as stack:
-        stack.enter_context(replayable(name, seed, replay))
+        stack.enter_context(replayable(name, seed, dim, noise, risk, test_size))
         if form == "table":  # also after Ctrl-C, with the rows so far
             stack.callback(_print_table, experiment, seed, estimates)
         log = stack.enter_context(files.whole_file("--save-trials", save)) if save else None

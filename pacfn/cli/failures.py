@@ -3,7 +3,7 @@
 import re
 import shlex
 import traceback
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import dropwhile
 from pathlib import Path
@@ -11,14 +11,16 @@ from pathlib import Path
 import typer
 
 from pacfn.cli.terminal import tell
-from pacfn.lab.trial import NoExactError
+from pacfn.lab.trial import NoExactError, Risk
 
 _PACKAGE = Path(__file__).parents[1]
 _BAD_INPUT = (ValueError, TypeError, OSError)
 
 
 @contextmanager
-def replayable(problem: str, seed: int, options: Mapping[str, object]) -> Iterator[None]:
+def replayable(
+    problem: str, seed: int, dim: int | None, noise: float | None, risk: Risk | None, test_size: int
+) -> Iterator[None]:
     """Add to a trial's exception the command that replays that trial."""
     try:
         yield
@@ -26,7 +28,8 @@ def replayable(problem: str, seed: int, options: Mapping[str, object]) -> Iterat
         notes = "\n".join(getattr(error, "__notes__", []))
         if found := re.findall(r"^Raised in trial (\d+), at m = (\d+)\.$", notes, re.MULTILINE):
             trial, m = found[-1]
-            flags = {"seed": seed, "m": m, "trial": trial, **options}
+            settings = {"dim": dim, "noise": noise, "risk": risk, "test-size": test_size}
+            flags = {"seed": seed, "m": m, "trial": trial, **settings}
             words = [w for k, v in flags.items() if v is not None for w in (f"--{k}", str(v))]
             error.add_note(f"Replay it: {shlex.join(['pacfn', 'show', problem, *words])}")
         raise

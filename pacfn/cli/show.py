@@ -35,7 +35,7 @@ def show(
     if plot:
         frame_of(problem)
     seed = options.settle_seed(seed)
-    with replayable(name, seed, {"dim": dim, "noise": noise, "risk": risk, "test-size": test_size}):
+    with replayable(name, seed, dim, noise, risk, test_size):
         trial = eval_rand(replay, mk_std_gen(seed))
     verdict = "within ε" if trial.error <= problem.pac.epsilon else "above ε, so the trial fails"
     terminal.emit(

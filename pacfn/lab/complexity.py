@@ -77,7 +77,7 @@ def sample_complexity(
         max_m = min(MAX_M, _checks.MAX_VALUES // values_in(problem.pac.distribution))
     top = Experiment(problem, risk or "exact", test_size).check_size(max_m, "max_m")
 
-    monotone = problem.monotone and not problem.noise
+    monotone = _error_only_falls(problem)
     sizes = range(top + 1) if monotone else _grid(top)
     each = confidence if monotone else 1 - (1 - confidence) / len(sizes)
     plausible, certain = _thresholds(trials, delta, each)
@@ -133,7 +133,11 @@ def sample_complexity(
 
 def expected_trials(problem: Problem[X], trials: int) -> int:
     """Roughly how many trials a search runs, for a progress bar."""
-    return trials * (6 if problem.monotone and not problem.noise else 19)
+    return trials * (6 if _error_only_falls(problem) else 19)
+
+
+def _error_only_falls(problem: Problem[X]) -> bool:
+    return problem.monotone and not problem.noise
 
 
 def _grid(top: int) -> list[int]:

@@ -53,6 +53,7 @@ def values_in(dist: Rand[object]) -> int:
 
 
 def _check_size(dist: Rand[object], m: int, name: str) -> int:
+    # Looking at a point runs users' code, so do it only where a wide one could pass the limit.
     large = _checks.whole(name, m, 0) * _checks.MAX_DIM > _checks.MAX_VALUES
     return _checks.sample_size(m, values_in(dist) if large else recipe(dist).values, name)
 
