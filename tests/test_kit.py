@@ -121,6 +121,26 @@ def test_check_delta(risk, m, verdict):
     assert check.ci_high <= 0.05 if verdict == "holds" else check.ci_low >= 0.05
 
 
+@pytest.mark.parametrize(
+    ("points", "risk", "used"),
+    [
+        (p.random_int(1, 100_000), None, "exact"),
+        (p.random_int(0, 100_000), None, "sampled"),
+        (p.random_int(0, 100_000), "exact", "exact"),
+        (p.random_bool_vector(16), None, "exact"),
+        (p.random_bool_vector(17), None, "sampled"),
+        (p.mixture([(p.random_bool_vector(17), 1)]), None, "sampled"),
+    ],
+)
+def test_check_delta_lists_no_large_distribution_unasked(points, risk, used):
+    pac = p.PACTuple(points, p.Rand.from_value(p.always), lambda _: lambda x: True, 0.1)
+    assert testing.check_delta(pac, 10, 0.05, budget=1, risk=risk).risk == used
+
+
+def test_check_delta_uses_a_formula_at_any_size():
+    assert testing.check_delta(p.conjunction_pac(40), 10, 0.05, budget=5).risk == "exact"
+
+
 def test_a_test_sets_noise_is_no_violation():
     # The true error is always just within epsilon, but half the test sets read above it.
     close = p.stump_pac._replace(learn_fn=lambda _: p.Stump(0.0199))

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import repeat
 from typing import Any, TypeAlias, TypeVar
 
 from returns.maybe import Maybe
@@ -12,7 +13,7 @@ from pacfn.concepts.circles import Circle
 from pacfn.concepts.constants import Constant
 from pacfn.lab.shapes import Span, disc_area, factors, overlap
 from pacfn.pac import Concept, Distribution
-from pacfn.rand.laws import Cdf, Finite, Law, Mixture, Normal, Product, Uniform, atoms
+from pacfn.rand.laws import Atoms, Cdf, Finite, Law, Mixture, Normal, Product, Uniform, atoms
 from pacfn.rand.monad import recipe
 
 X = TypeVar("X")
@@ -36,8 +37,13 @@ def true_error(
     >>> true_error(uniform(0, 10), is_in_interval(1, 5), lambda x: x < 7)
     <Nothing>
     """
+    return error_under(recipe(distribution).law, target, hypothesis, math.inf)
+
+
+def error_under(law: Law, one: _Concept, other: _Concept, most: float) -> Maybe[float]:
+    """`true_error`, except that no more than `most` points are listed for want of a formula."""
     try:
-        error = _disagreement(recipe(distribution).law, target, hypothesis)
+        error = _disagreement(law, one, other, most)
     except _NoFormula:
         return Maybe.empty
     if math.isnan(error):  # a CDF from elsewhere had no answer
@@ -46,26 +52,31 @@ def true_error(
     return Maybe.from_value(float(f"{min(max(0.0, error), 1.0):.12e}"))
 
 
-def _disagreement(law: Law, one: _Concept, other: _Concept) -> float:
+def _disagreement(law: Law, one: _Concept, other: _Concept, most: float) -> float:
     if isinstance(law, Mixture):
-        return _mixed(law, partial(_disagreement, one=one, other=other))
+        return _mixed(law, partial(_disagreement, one=one, other=other, most=most))
     if not isinstance(law, Finite):
         try:
-            both = _mass(law, [one, other])
-            return _mass(law, [one]) - both + (_mass(law, [other]) - both)
+            both = _mass(law, [one, other], most)
+            return _mass(law, [one], most) - both + (_mass(law, [other], most) - both)
         except _NoFormula:
             pass
-    if listed := atoms(law):
-        points, weights = listed
-        return float(weights[holds(one, points) != holds(other, points)].sum())
-    raise _NoFormula
+    points, weights = _listed(law, most)
+    return float(weights[holds(one, points) != holds(other, points)].sum())
+
+
+def _listed(law: Law, most: float) -> Atoms:
+    found = atoms(law)
+    if found is None or len(found[0]) > most:
+        raise _NoFormula
+    return found
 
 
 def _mixed(law: Mixture, measure: Callable[[Law], float]) -> float:
     return math.fsum(w * measure(part) for part, w in zip(law.parts, law.weights, strict=True))
 
 
-def _mass(law: Law, concepts: Sequence[_Concept]) -> float:
+def _mass(law: Law, concepts: Sequence[_Concept], most: float) -> float:
     """The chance that all the concepts hold."""
     if Constant in map(type, concepts):
         concepts = [c for c in concepts if type(c) is not Constant or not c.label]
@@ -77,15 +88,13 @@ def _mass(law: Law, concepts: Sequence[_Concept]) -> float:
     if isinstance(law, _OnLine) and (common := overlap(concepts)) is not None:
         return math.fsum([_span_mass(law, span) for span in common])
     if isinstance(law, Mixture):
-        return _mixed(law, partial(_mass, concepts=concepts))
+        return _mixed(law, partial(_mass, concepts=concepts, most=most))
     if isinstance(law, Product):
-        return _product_mass(law.parts * law.times, concepts)
-    if listed := atoms(law):
-        points, weights = listed
-        for concept in concepts:
-            weights = weights * holds(concept, points)
-        return float(weights.sum())
-    raise _NoFormula
+        return _product_mass(law.parts * law.times, concepts, most)
+    points, weights = _listed(law, most)
+    for concept in concepts:
+        weights = weights * holds(concept, points)
+    return float(weights.sum())
 
 
 def _span_mass(law: _OnLine, span: Span) -> float:
@@ -96,14 +105,14 @@ def _span_mass(law: _OnLine, span: Span) -> float:
     return mass
 
 
-def _product_mass(axes: tuple[Law, ...], concepts: Sequence[_Concept]) -> float:
+def _product_mass(axes: tuple[Law, ...], concepts: Sequence[_Concept], most: float) -> float:
     radii = [c.radius for c in concepts if type(c) is Circle]
     if len(radii) == len(concepts):
         return _disc_mass(axes, min(radii))
     sides = [factors(concept) for concept in concepts]
     if any(not each or len(each) != len(axes) for each in sides):
         raise _NoFormula
-    return math.prod(map(_mass, axes, zip(*sides, strict=True)))
+    return math.prod(map(_mass, axes, zip(*sides, strict=True), repeat(most)))
 
 
 def _disc_mass(axes: tuple[Law, ...], radius: float) -> float:

@@ -1,5 +1,6 @@
 """One trial, with everything that it drew. Every measurement in the laboratory runs this."""
 
+import math
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,7 +12,7 @@ from pacfn._checks import brief
 from pacfn._labels import holds
 from pacfn.columns import Flat, count, zipped
 from pacfn.lab.problem import Learnable, Problem, as_problem
-from pacfn.lab.risk import true_error
+from pacfn.lab.risk import error_under
 from pacfn.pac import TEST_SIZE, Concept, error_of
 from pacfn.rand.distributions import bernoulli
 from pacfn.rand.monad import Rand, coordinates, eval_rand, from_step, recipe
@@ -65,6 +66,8 @@ class Experiment(Generic[X]):
     problem: Problem[X]
     risk: Risk = "sampled"
     test_size: int = TEST_SIZE
+    most_listed: float = math.inf
+    """The most points that exact error may go through, where it has no formula."""
 
     def __post_init__(self) -> None:
         if self.risk not in ("sampled", "exact"):
@@ -107,7 +110,9 @@ class Experiment(Generic[X]):
         if self.risk == "sampled":
             points = draw_sample(self.test_size, tested_on, split(gen)[1])
             return count(Flat(holds(target, points) != holds(hypothesis, points))) / self.test_size
-        error = true_error(tested_on, target, hypothesis).value_or(None)
+        error = error_under(recipe(tested_on).law, target, hypothesis, self.most_listed).value_or(
+            None
+        )
         if error is None:
             raise NoExactError(
                 f"risk is exact, but no formula gives the error of {brief(hypothesis)} against "
@@ -139,10 +144,14 @@ def _step(experiment: Experiment[X], m: int, index: int, gen: StdGen) -> tuple[T
 
 
 def with_best_risk(
-    measure: Callable[[Experiment[X]], A], problem: Problem[X], risk: Risk | None, test_size: int
+    measure: Callable[[Experiment[X]], A],
+    problem: Problem[X],
+    risk: Risk | None,
+    test_size: int,
+    most_listed: float = math.inf,
 ) -> A:
     """`measure` at the given risk. With None: exact, or all over again sampled if that fails."""
     if risk is None:
         with suppress(NoExactError):
-            return measure(Experiment(problem, "exact", test_size))
+            return measure(Experiment(problem, "exact", test_size, most_listed))
     return measure(Experiment(problem, risk or "sampled", test_size))

@@ -21,6 +21,7 @@ X = TypeVar("X")
 Verdict: TypeAlias = Literal["holds", "violated", "inconclusive"]
 
 _SLIP = 0.05  # the share of δ that is set aside for a test set's noise
+_MOST_LISTED = 100_000  # points; going through more in every trial costs over ten test sets
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ def check_delta(
     """Run trials until the claim is settled, or `budget` of them have run.
 
     A wrong verdict has probability at most `error_rate`, however often the test looks.
-    Error is exact if it can be, unless `risk` says.
+    Unless `risk` says, error is exact if that needs no list of over 100,000 points.
     """
     test = partial(
         sequential_test,
@@ -80,7 +81,7 @@ def check_delta(
         gen=mk_std_gen(seed),
         jobs=_checks.job_count(jobs),
     )
-    return with_best_risk(test, as_problem(pac), risk, test_size)
+    return with_best_risk(test, as_problem(pac), risk, test_size, _MOST_LISTED)
 
 
 def assert_pac(
