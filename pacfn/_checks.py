@@ -1,5 +1,6 @@
 """Argument checks and limits, worded once for the library and the command."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from functools import wraps
 from numbers import Integral, Real
@@ -14,7 +15,13 @@ MAX_ROWS = 100_000  # sample sizes in one run
 MAX_TRIALS = 1_000_000_000  # in one run
 MAX_KEPT = 100_000_000  # trials held in memory
 MAX_JOBS = 1024
-MAX_TABLE = 4_000_000_000  # examples times intervals in one fit, at two bits each
+
+
+class Limited(ABC):
+    """A learner with a limit of its own, which a run can check before it draws a sample."""
+
+    @abstractmethod
+    def check_size(self, m: int) -> None: ...
 
 
 def brief(value: object) -> str:
@@ -72,6 +79,12 @@ def sample_size(m: int, values_each: int = 1, name: str = "m") -> int:
         raise ValueError(
             f"{name} = {m} makes {values:,} values in one sample; the limit is {MAX_VALUES:,}"
         )
+    return m
+
+
+def learnable_size(m: int, learner: object) -> int:
+    if isinstance(learner, Limited):
+        learner.check_size(m)
     return m
 
 

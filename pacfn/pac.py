@@ -58,9 +58,10 @@ class PACTuple(NamedTuple, Generic[X, Y]):
 
 
 def _check(pac: PACTuple[X, Y], m: int) -> None:
-    distribution, _, _, epsilon = _checks.pac_tuple(pac)
+    distribution, _, learn_fn, epsilon = _checks.pac_tuple(pac)
     _checks.fraction("epsilon", epsilon)
     _checks.sample_size(m, recipe(distribution).values)
+    _checks.learnable_size(m, learn_fn)
 
 
 @_checks.guarded(_check)

@@ -159,6 +159,7 @@ def test_list_version_and_help(pacfn):
         ("curve box --max-m 1e7 --step 1", "limit is 100,000"),
         ("curve box --trials 1e9", "limit is 1,000,000,000"),
         ("curve box --test-size 1e10", "limit is 200,000,000"),
+        ("curve k-intervals --dim 10000 --sizes 10,1e6", "limit of 4,000,000,000"),
         ("curve box-cross --dim 5000", "limit of 256"),
         ("curve intreval", "unknown problem 'intreval'; did you mean 'interval'?"),
         ("curve interval --plot no/such.png", "--plot: cannot write 'no/such.png'"),

@@ -1,3 +1,4 @@
+from functools import partial
 from itertools import pairwise, product
 
 import numpy as np
@@ -148,3 +149,13 @@ def test_an_estimator_predicts_a_sample_in_one_call():
 def test_an_estimators_randomness_keeps_same_seed_results(factory):
     run = run_trials(p.interval_pac._replace(learn_fn=p.from_estimator(factory)), 50, 5)
     assert draw(run) == draw(run)
+
+
+def test_too_large_a_fit_of_k_intervals_is_refused_before_any_draw():
+    pac = p.k_intervals_pac(10_000)
+    for build in (p.pac_evaluate, partial(run_trials, n=1)):
+        assert isinstance(build(pac, 400_000), p.Rand)
+        with pytest.raises(ValueError, match="examples times k"):
+            build(pac, 400_001)
+    with pytest.raises(ValueError, match="examples times k"):
+        pac.learn_fn([(0.5, True)] * 400_001)

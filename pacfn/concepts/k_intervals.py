@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import final
 
 import numpy as np
@@ -13,6 +12,8 @@ from pacfn.columns import Column, Flat
 from pacfn.concepts._line import running_gain
 from pacfn.pac import Concept, Distribution, PACTuple, sample_from
 from pacfn.rand.primitives import random_float
+
+_MAX_TABLE = 4_000_000_000  # examples times intervals in one fit, at two bits each
 
 
 @final
@@ -48,11 +49,22 @@ def learn_k_intervals(k: int) -> Callable[[Sequence[tuple[float, bool]]], Concep
     >>> learn_k_intervals(2)([(1.0, True), (2.0, False), (3.0, True), (4.0, True)])
     IntervalUnion(intervals=((1.0, 1.0), (3.0, 4.0)))
     """
-    return partial(_fewest_mistakes, _checks.whole("k", k, 1, _checks.MAX_DIM))
+    return _Learner(_checks.whole("k", k, 1, _checks.MAX_DIM))
+
+
+@dataclass(frozen=True)
+class _Learner(_checks.Limited):
+    k: int
+
+    def check_size(self, m: int) -> None:
+        _checks.whole("examples times k", m * self.k, 0, _MAX_TABLE)
+
+    def __call__(self, data_list: Sequence[tuple[float, bool]]) -> Concept[float, bool]:
+        self.check_size(len(data_list))
+        return _fewest_mistakes(self.k, data_list)
 
 
 def _fewest_mistakes(k: int, data_list: Sequence[tuple[float, bool]]) -> Concept[float, bool]:
-    _checks.whole("examples times k", len(data_list) * k, 0, _checks.MAX_TABLE)
     points, gain = running_gain(data_list)
     # best[i]: the most that the intervals so far can gain on the first i points.
     best, choices = np.zeros_like(gain), []

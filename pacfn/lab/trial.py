@@ -77,7 +77,8 @@ class Experiment(Generic[X]):
             _check_size(self.problem.tested_on, self.test_size, "test_size")
 
     def check_size(self, m: int, name: str = "m") -> int:
-        return _check_size(self.problem.pac.distribution, m, name)
+        distribution, _, learn_fn, _ = self.problem.pac
+        return _checks.learnable_size(_check_size(distribution, m, name), learn_fn)
 
     def run(self, m: int, gen: StdGen, index: int) -> Trial[X]:
         """Trial `index` of those that start at `gen`. An exception gains a note that names it."""
