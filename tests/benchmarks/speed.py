@@ -53,13 +53,15 @@ def seeds(options):
 
 def arrays(options):
     """The interval table, imports aside."""
-    ways = (tiers.numpy_loop, tiers.built_in, tiers.vectorized)
+    ways = (tiers.numpy_loop, tiers.ghc_loop, tiers.built_in, tiers.vectorized)
     with one_core():
-        (loop, _), (built, table), (vector, same) = in_turns(
+        (loop, _), (bare, by_hand), (built, table), (vector, same) = in_turns(
             3 * options.rounds, *(partial(timed, way) for way in ways)
         )
-    assert same == table
+    assert same == by_hand == table
     yield f"built-in: {loop / built:.2f} of a NumPy loop's speed ({built:.2f} s, {loop:.2f} s)"
+    yield f"that loop on GHC's numbers: {loop / bare:.2f} of its own speed ({bare:.2f} s)"
+    yield f"built-in: {bare / built:.2f} of the speed of the loop on GHC's numbers"
     yield f"vectorized: {built / vector:.2f} of the built-in speed ({vector:.2f} s)"
 
 

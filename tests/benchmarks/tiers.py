@@ -1,10 +1,13 @@
-"""The article's interval table, written four ways. As a script, it prints one of them."""
+"""The article's interval table, written five ways. As a script, it prints one of them."""
 
 import sys
 
 import numpy as np
 
 import pacfn as p
+from pacfn.pac import format_row
+from pacfn.rand.monad import recipe
+from pacfn.rand.sequences import draw_sample
 
 TRIALS, STEP, MAX_M, SEED = 300, 25, 600, 42
 
@@ -48,6 +51,27 @@ def numpy_loop():
             failures += np.mean(truth != guess) > 0.01
         deltas.append(failures / TRIALS)
     return deltas
+
+
+def ghc_loop():
+    """The same loop on GHC's numbers: pacfn's draws, with no monad, concept or learner."""
+    gen, rows, draw_one = p.mk_std_gen(SEED), [], recipe(p.random_float).draw
+    for m in range(0, MAX_M + 1, STEP):
+        failures = 0
+        for _ in range(TRIALS):
+            gen, for_target = p.split(gen)
+            gen, for_training = p.split(gen)
+            gen, for_testing = p.split(gen)
+            first, for_target = draw_one(for_target)
+            low, high = sorted([first, draw_one(for_target)[0]])
+            train = draw_sample(m, p.random_float, for_training).array
+            test = draw_sample(10_000, p.random_float, for_testing).array
+            positives = train[(train >= low) & (train <= high)]
+            left, right = (positives.min(), positives.max()) if len(positives) else (1, 0)
+            truth, guess = (test >= low) & (test <= high), (test >= left) & (test <= right)
+            failures += np.mean(truth != guess) > 0.01
+        rows.append(format_row(m, int(failures) / TRIALS))
+    return "".join(rows)
 
 
 if __name__ == "__main__":
