@@ -10,7 +10,7 @@ from pacfn.cli import files, formats, loading, options, terminal
 from pacfn.cli.failures import replayable
 from pacfn.cli.options import fraction, option, several, whole
 from pacfn.lab import Complexity, Problem, Risk, plot_complexity, sample_complexity
-from pacfn.lab.captions import SAMPLED_NOTE, noise_suffix
+from pacfn.lab.captions import noise_suffix, risk_note
 from pacfn.lab.complexity import expected_trials
 from pacfn.lab.problem import shown_bounds, sufficient
 from pacfn.pac import TEST_SIZE
@@ -130,7 +130,7 @@ def row(problems: Mapping[int, Problem[object]], dim: int, result: Complexity) -
 
 def _notes(results: Mapping[int, Complexity]) -> list[str]:
     notes = [r.method for r in results.values()]
-    notes += ["Error is exact." if r.risk == "exact" else SAMPLED_NOTE for r in results.values()]
+    notes += [risk_note(r.risk) for r in results.values()]
     notes += [f"At dim {dim}, {c}." for dim, r in results.items() for c in r.cautions]
     return list(dict.fromkeys(notes))
 

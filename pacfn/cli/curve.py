@@ -13,7 +13,7 @@ from pacfn.cli import files, formats, loading, options, terminal
 from pacfn.cli.failures import replayable
 from pacfn.cli.options import option, several, whole
 from pacfn.lab import Estimate, Problem, Trials, plot_curve, plot_errors
-from pacfn.lab.captions import SAMPLED_NOTE, title
+from pacfn.lab.captions import risk_note, title
 from pacfn.lab.cautions import light_targets, warn_of_resolution
 from pacfn.lab.problem import bound_label, shown_bounds
 from pacfn.lab.trial import Experiment
@@ -182,7 +182,7 @@ def _print_table(experiment: Experiment[object], seed: int, estimates: list[Esti
             for e, r in zip(estimates, rows, strict=True)
         ),
     )
-    notes = ["Error is exact." if experiment.risk == "exact" else SAMPLED_NOTE]
+    notes = [risk_note(experiment.risk)]
     if idle:
         notes.append(f"Bounds at 1 throughout: {', '.join(map(bound_label, idle))}.")
     if not problem.valid_bounds:

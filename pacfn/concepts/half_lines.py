@@ -52,8 +52,9 @@ def learn_half_line(data_list: Sequence[tuple[float, bool]]) -> Concept[float, b
     positives, negatives = get_positive_points(data_list), get_negative_points(data_list)
     if not (positives and negatives):
         return HalfLine(-math.inf) if positives else never
-    cut = midway(maximum(negatives), minimum(positives))
-    return HalfLine(cut, closed=cut != maximum(negatives))
+    last_negative = maximum(negatives)
+    cut = midway(last_negative, minimum(positives))
+    return HalfLine(cut, closed=cut != last_negative)
 
 
 half_line_pac: PACTuple[float, bool] = PACTuple(

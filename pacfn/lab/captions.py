@@ -6,6 +6,7 @@ from textwrap import fill
 from typing import TYPE_CHECKING, TypeVar
 
 from pacfn.lab.problem import Problem
+from pacfn.lab.trial import Risk
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -13,6 +14,10 @@ if TYPE_CHECKING:
 X = TypeVar("X")
 
 SAMPLED_NOTE = "Error is sampled from a test set, so small δ reads a little high."
+
+
+def risk_note(risk: Risk) -> str:
+    return "Error is exact." if risk == "exact" else SAMPLED_NOTE
 
 
 def title(problem: Problem[X]) -> str:

@@ -17,9 +17,9 @@ _FINEST = 100 * 2.0**-24  # a hundred steps of a 24-bit Float
 _TARGETS = 100  # looked at, to say whether most are light
 
 
-def warn_of_resolution(experiment: Experiment[X], epsilon: float | None = None) -> None:
+def warn_of_resolution(experiment: Experiment[X]) -> None:
     """Warn the caller's caller if epsilon is finer than the test set or the points can show."""
-    epsilon, size = epsilon or experiment.problem.pac.epsilon, experiment.test_size
+    epsilon, size = experiment.problem.pac.epsilon, experiment.test_size
     if experiment.risk == "sampled" and epsilon * size < _FEW_MISTAKES:
         warnings.warn(
             f"epsilon = {epsilon:g} is too small for a test set of {size:,} points, where it "

@@ -37,13 +37,13 @@ def true_error(
     >>> true_error(uniform(0, 10), is_in_interval(1, 5), lambda x: x < 7)
     <Nothing>
     """
-    return error_under(recipe(distribution).law, target, hypothesis, math.inf)
+    return error_under(distribution, target, hypothesis, math.inf)
 
 
-def error_under(law: Law, one: _Concept, other: _Concept, most: float) -> Maybe[float]:
+def error_under(dist: Distribution[X], one: _Concept, other: _Concept, most: float) -> Maybe[float]:
     """`true_error`, except that no more than `most` points are listed for want of a formula."""
     try:
-        error = _disagreement(law, one, other, most)
+        error = _disagreement(recipe(dist).law, one, other, most)
     except _NoFormula:
         return Maybe.empty
     if math.isnan(error):  # a CDF from elsewhere had no answer

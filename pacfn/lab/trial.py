@@ -111,9 +111,7 @@ class Experiment(Generic[X]):
         if self.risk == "sampled":
             points = draw_sample(self.test_size, tested_on, split(gen)[1])
             return count(Flat(holds(target, points) != holds(hypothesis, points))) / self.test_size
-        error = error_under(recipe(tested_on).law, target, hypothesis, self.most_listed).value_or(
-            None
-        )
+        error = error_under(tested_on, target, hypothesis, self.most_listed).value_or(None)
         if error is None:
             raise NoExactError(
                 f"risk is exact, but no formula gives the error of {brief(hypothesis)} against "

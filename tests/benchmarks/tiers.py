@@ -37,6 +37,13 @@ def vectorized():
     return with_concepts(lambda low, high: p.vectorized(lambda x: (low <= x) & (x <= high)))
 
 
+def _fails(low, high, train, test):
+    positives = train[(train >= low) & (train <= high)]
+    left, right = (positives.min(), positives.max()) if len(positives) else (1, 0)
+    truth, guess = (test >= low) & (test <= high), (test >= left) & (test <= right)
+    return np.mean(truth != guess) > 0.01
+
+
 def numpy_loop():
     """What a user would write without pacfn. Its generator differs, and so do its figures."""
     rng, deltas = np.random.default_rng(SEED), []
@@ -45,10 +52,7 @@ def numpy_loop():
         for _ in range(TRIALS):
             low, high = np.sort(rng.random(2))
             train, test = rng.random(m), rng.random(10_000)
-            positives = train[(train >= low) & (train <= high)]
-            left, right = (positives.min(), positives.max()) if len(positives) else (1, 0)
-            truth, guess = (test >= low) & (test <= high), (test >= left) & (test <= right)
-            failures += np.mean(truth != guess) > 0.01
+            failures += _fails(low, high, train, test)
         deltas.append(failures / TRIALS)
     return deltas
 
@@ -66,10 +70,7 @@ def ghc_loop():
             low, high = sorted([first, draw_one(for_target)[0]])
             train = draw_sample(m, p.random_float, for_training).array
             test = draw_sample(10_000, p.random_float, for_testing).array
-            positives = train[(train >= low) & (train <= high)]
-            left, right = (positives.min(), positives.max()) if len(positives) else (1, 0)
-            truth, guess = (test >= low) & (test <= high), (test >= left) & (test <= right)
-            failures += np.mean(truth != guess) > 0.01
+            failures += _fails(low, high, train, test)
         rows.append(format_row(m, int(failures) / TRIALS))
     return "".join(rows)
 
