@@ -64,7 +64,9 @@ from pacfn.concepts.loose_intervals import (
 from pacfn.concepts.stumps import Stump, learn_stump, stump_pac
 from pacfn.pac import (
     Concept,
+    Dataset,
     Distribution,
+    Learner,
     PACTuple,
     error_of,
     estimate_delta,
@@ -74,19 +76,23 @@ from pacfn.pac import (
     pac_evaluate,
     sample_from,
 )
+from pacfn.rand.coins import randomised
 from pacfn.rand.combinators import mixture, such_that
-from pacfn.rand.distributions import bernoulli, normal, uniform, weighted
-from pacfn.rand.monad import Do, Rand, do, eval_rand, eval_rand_io, fork, run_rand
+from pacfn.rand.distributions import bernoulli, choice, normal, uniform, weighted
+from pacfn.rand.integers import random_int
+from pacfn.rand.monad import Do, Rand, do, fork, lift_rand
+from pacfn.rand.outcomes import outcomes
 from pacfn.rand.primitives import (
     random_bool,
     random_double,
     random_float,
-    random_int,
     random_word64,
 )
+from pacfn.rand.sampling import eval_rand, eval_rand_io, run_rand
 from pacfn.rand.scipy_laws import from_scipy
-from pacfn.rand.sequences import sequence, tuple_of, vector_of
+from pacfn.rand.sequences import sequence, shuffle, traverse, tuple_of, vector_of
 from pacfn.rand.stdgen import StdGen, mk_std_gen, split
+from pacfn.tracing import traced
 
 __all__ = [
     "BoolVector",
@@ -95,12 +101,14 @@ __all__ = [
     "Concept",
     "Conjunction",
     "Constant",
+    "Dataset",
     "Distribution",
     "Do",
     "HalfLine",
     "Hyperbox",
     "Interval",
     "IntervalUnion",
+    "Learner",
     "Literal",
     "LiteralVector",
     "OpenInterval",
@@ -114,6 +122,7 @@ __all__ = [
     "bernoulli",
     "box_interval",
     "box_pac",
+    "choice",
     "circle_pac",
     "conjunction_pac",
     "do",
@@ -148,10 +157,12 @@ __all__ = [
     "learn_literal_expression",
     "learn_literal_expression_as_published",
     "learn_stump",
+    "lift_rand",
     "mixture",
     "mk_std_gen",
     "never",
     "normal",
+    "outcomes",
     "output_data",
     "pac_evaluate",
     "points_to_bool_vector",
@@ -169,13 +180,17 @@ __all__ = [
     "random_literal_expression",
     "random_point",
     "random_word64",
+    "randomised",
     "run_rand",
     "sample_from",
     "satisfies_literal",
     "sequence",
+    "shuffle",
     "split",
     "stump_pac",
     "such_that",
+    "traced",
+    "traverse",
     "tuple_of",
     "uniform",
     "update_literal",

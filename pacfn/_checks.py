@@ -1,13 +1,18 @@
-"""Argument checks and limits, worded once for the library and the command."""
+"""The door: each argument is checked, and put in one form, by one rule for every caller."""
 
+import inspect
+import math
+import sys
+import warnings
 from abc import ABC, abstractmethod
-from collections.abc import Callable
-from functools import wraps
+from collections.abc import Callable, Iterable
+from decimal import Decimal
 from numbers import Integral, Real
-from typing import ParamSpec, TypeVar
+from typing import TypeVar
 
-P = ParamSpec("P")
-R = TypeVar("R")
+import numpy as np
+
+A = TypeVar("A")
 
 MAX_VALUES = 200_000_000  # in one sample: points times coordinates
 MAX_DIM = 10_000
@@ -15,6 +20,9 @@ MAX_ROWS = 100_000  # sample sizes in one run
 MAX_TRIALS = 1_000_000_000  # in one run
 MAX_KEPT = 100_000_000  # trials held in memory
 MAX_JOBS = 1024
+EXACT = 2**53  # floats hold every integer up to this
+
+_SCALARS = (np.number, np.bool_, np.str_)
 
 
 class Limited(ABC):
@@ -24,40 +32,95 @@ class Limited(ABC):
     def check_size(self, m: int) -> None: ...
 
 
+class Undrawn:
+    """What a `Rand` is to the layers below it: not yet a value."""
+
+    __slots__ = ()
+
+
 def brief(value: object) -> str:
     """A value as an error message shows it."""
+    if type(value) is int and abs(value) > 10**40:  # Python refuses to print the longest
+        return f"about {'-' * (value < 0)}10^{math.log10(abs(value)):.2f}"
     text = repr(value)
     return text if len(text) <= 70 else f"{text[:67]}..."
 
 
-def whole(name: str, value: int, least: int, limit: int | None = None) -> int:
-    """`value`, if it is a whole number from `least` to `limit`."""
-    if type(value) is not int and not isinstance(value, Integral):
-        raise ValueError(f"{name} must be a whole number, got {value!r}")
-    if value < least:
-        raise ValueError(f"{name} must be at least {least}, got {value}")
-    if limit is not None and value > limit:
-        raise ValueError(f"{name} must be within the limit of {limit:,}, got {value}")
+def warn(message: str | Warning) -> None:
+    """Warn, at the line that called into pacfn."""
+    frame, level = sys._getframe(), 1
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith("pacfn."):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, stacklevel=level)
+
+
+def warn_undrawn(use: str) -> None:
+    warn(f"a Rand {use}; to use a value drawn from it, write `(yield from dist)` in a @do block")
+
+
+def plain(value: A) -> A:
+    """A NumPy number as Python's, so that it compares in double precision; anything else as is."""
+    return value.item() if isinstance(value, _SCALARS) else value  # type: ignore[return-value]  # it stands for the same value
+
+
+def listed(xs: Iterable[A]) -> list[A]:
+    """The items, read once."""
+    if isinstance(xs, Undrawn):
+        warn_undrawn("was given in place of a list, and counts as a list of that one Rand")
+    elif isinstance(xs, np.ndarray) and xs.ndim == 1 and xs.dtype.kind in "biuf":
+        return xs.tolist()  # type: ignore[no-any-return]  # a list of its items
+    elif hasattr(xs, "columns") and hasattr(xs, "shape"):
+        raise TypeError(
+            f"expected a list, got a {type(xs).__name__}, which lists its columns and not its "
+            "rows; pass its rows as tuples, or see lab.from_data"
+        )
+    return list(xs)
+
+
+def whole(name: str, value: float, least: int, limit: int | None = None) -> int:
+    """`value` as an int, if it is a whole number from `least` to `limit`."""
+    number = value if type(value) is int else _integer(name, value)
+    if number < least:
+        raise ValueError(f"{name} must be at least {least}, got {brief(number)}")
+    if limit is not None and number > limit:
+        shown = f"{limit:,}" if limit < 10**30 else f"{limit:.0e}"
+        raise ValueError(f"{name} must be within the limit of {shown}, got {brief(number)}")
+    return number
+
+
+def _integer(name: str, value: float) -> int:
+    counted = isinstance(value, float) and abs(value) <= EXACT and value.is_integer()
+    if not (counted or isinstance(value, Integral)):
+        raise ValueError(f"{name} must be a whole number, got {brief(value)}")
     return int(value)
 
 
+def _real(value: object) -> float:
+    """NaN, which is in no range, unless `value` is a number."""
+    if isinstance(value, np.floating):
+        return float(str(value))  # float32(0.7) means 0.7, and not 0.69999999
+    small = isinstance(value, Decimal) or (isinstance(value, Real) and -1 <= value <= 1)  # type: ignore[operator]  # a Real compares with an int
+    return float(value) if small else math.nan  # type: ignore[arg-type]  # `small` implies a number
+
+
 def fraction(name: str, value: float) -> float:
-    """`value`, if it lies strictly between 0 and 1."""
-    if not (isinstance(value, Real) and 0 < value < 1):
-        raise ValueError(f"{name} must be strictly between 0 and 1, got {value!r}")
-    return float(value)
+    """`value` as a float, if it lies strictly between 0 and 1."""
+    if not 0 < (share := _real(value)) < 1:
+        raise ValueError(f"{name} must be strictly between 0 and 1, got {brief(value)}")
+    return share
 
 
-def pac_tuple(value: R) -> R:
-    if not isinstance(value, tuple):
-        raise TypeError(f"expected a PACTuple (a Problem's is its .pac), got {brief(value)}")
-    return value
+def chance(name: str, value: float) -> float:
+    """`value` as a float, if it is from 0 to 1."""
+    if not 0 <= (share := _real(plain(value))) <= 1:
+        raise ValueError(f"{name} must be from 0 to 1, got {brief(value)}")
+    return share
 
 
 def noise_rate(value: float) -> float:
-    if not 0 <= value < 0.5:
-        raise ValueError(f"noise must be at least 0 and below 0.5, got {value!r}")
-    return float(value)
+    if not 0 <= (share := _real(plain(value))) < 0.5:
+        raise ValueError(f"noise must be at least 0 and below 0.5, got {brief(value)}")
+    return share
 
 
 def dimension(value: int) -> int:
@@ -69,49 +132,34 @@ def trial_count(value: int, limit: int = MAX_TRIALS) -> int:
 
 
 def job_count(value: int) -> int:
-    return value if value == -1 else whole("jobs", value, 1, MAX_JOBS)
+    return -1 if value == -1 else whole("jobs", value, 1, MAX_JOBS)
 
 
-def sample_size(m: int, values_each: int = 1, name: str = "m") -> int:
-    """`m`, if that many points of `values_each` coordinates fit in one sample."""
-    m = whole(name, m, 0)
-    if (values := m * max(1, values_each)) > MAX_VALUES:
-        raise ValueError(
-            f"{name} = {m} makes {values:,} values in one sample; the limit is {MAX_VALUES:,}"
-        )
+def learnable_size(m: int, learner: Callable[..., object]) -> int:
+    if isinstance(inner := inspect.unwrap(learner), Limited):
+        inner.check_size(m)
     return m
 
 
-def learnable_size(m: int, learner: object) -> int:
-    if isinstance(learner, Limited):
-        learner.check_size(m)
-    return m
-
-
-def run_size(rows: int, n: int, limit: int = MAX_TRIALS) -> None:
-    """Refuse a run of `n` trials at each of `rows` sample sizes, if it is past a limit."""
+def run_size(rows: int, n: int, limit: int = MAX_TRIALS) -> int:
+    """`n`, unless that many trials at each of `rows` sample sizes are past a limit."""
     if rows > MAX_ROWS:
         raise ValueError(f"{rows:,} sample sizes make too many rows; the limit is {MAX_ROWS:,}")
-    if rows * trial_count(n) > limit:
+    if rows * (n := trial_count(n)) > limit:
         raise ValueError(f"trials = {n} makes {rows * n:,} in one run; the limit is {limit:,}")
+    return n
 
 
 def sizes_up_to(max_m: int, step: int, n: int) -> range:
     """Haskell's `[0, step .. max_m]`, for a run of `n` trials at each size."""
-    sizes = range(0, sample_size(max_m, name="max_m") + 1, whole("step", step, 1))
+    if (max_m := whole("max_m", max_m, 0)) > MAX_VALUES:
+        raise too_many_values("max_m", max_m, max_m)
+    sizes = range(0, max_m + 1, whole("step", step, 1))
     run_size(len(sizes), n)
     return sizes
 
 
-def guarded(check: Callable[..., object]) -> Callable[[Callable[P, R]], Callable[P, R]]:
-    """Run `check` on a function's arguments at the call; a `@do` body would run only later."""
-
-    def decorate(function: Callable[P, R]) -> Callable[P, R]:
-        @wraps(function)
-        def checked(*args: P.args, **kwargs: P.kwargs) -> R:
-            check(*args, **kwargs)
-            return function(*args, **kwargs)
-
-        return checked
-
-    return decorate
+def too_many_values(name: str, m: int, values: int) -> ValueError:
+    return ValueError(
+        f"{name} = {m} makes {values:,} values in one sample; the limit is {MAX_VALUES:,}"
+    )

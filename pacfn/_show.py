@@ -13,3 +13,8 @@ def show_float(value: float) -> str:
     if single == 0 or 0.1 <= abs(float(single)) < 1e7:
         return np.format_float_positional(single, trim="0")
     return np.format_float_scientific(single, trim="0", exp_digits=1).replace("+", "")
+
+
+def format_row(m: int, delta: float) -> str:
+    """A line of the article's tables."""
+    return f"{m} {show_float(delta)}\n"

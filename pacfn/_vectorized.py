@@ -7,6 +7,7 @@ from typing import Any, Generic, TypeVar, final
 import numpy as np
 
 from pacfn.columns import Column, Flat, Rows, pack
+from pacfn.columns.forms import on_columns
 
 A = TypeVar("A")
 B = TypeVar("B")
@@ -33,11 +34,13 @@ class Vectorized(Generic[A, B]):
 
     def __call__(self, x: A) -> B:
         # Through an array, so that both paths agree: `~True` is -2.
-        return self.on_columns(pack([x]))[0]
+        return _on_columns(self, pack([x]))[0]
 
-    def on_columns(self, xs: Column[A]) -> Column[B]:
-        function: Callable[[Any], object] = self.function  # typed for one value, given many
-        return _column(function(_arrays(xs)), len(xs))
+
+@on_columns.of(Vectorized.__call__)
+def _on_columns(promised: Vectorized[A, B], xs: Column[A]) -> Column[B]:
+    function: Callable[[Any], object] = promised.function  # typed for one value, given many
+    return _column(function(_arrays(xs)), len(xs))
 
 
 def _arrays(column: Column[object]) -> object:

@@ -1,26 +1,41 @@
 """The framework of "A Big-O for Learning" (approximatemethods.com/pac.html), in its order.
 
 Where the Haskell runs in IO, these return a `Rand`, so a seed fixes every result.
+
+>>> from pacfn import eval_rand, interval_pac, mk_std_gen
+>>> examples = label_data(lambda x: x > 1, [1, 2, 3, 4])
+>>> examples
+[(1, False), (2, True), (3, True), (4, True)]
+>>> error_of(lambda x: x > 2, examples)
+0.25
+>>> print(eval_rand(output_data(interval_pac, 300, 100, 200), mk_std_gen(42)), end="")
+0 0.97333336
+100 0.72333336
+200 0.42
 """
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from operator import not_
 from typing import Generic, NamedTuple, TypeAlias, TypeVar
 
-from pacfn import _checks
-from pacfn._labels import classify, label, mistakes
-from pacfn._show import show_float
-from pacfn.columns import count, fmap, pack, with_array_form, zipped
-from pacfn.rand.monad import Do, Rand, do, fork, recipe
-from pacfn.rand.sequences import count_true, replicate, sequence
+from pacfn._checks import sizes_up_to
+from pacfn._show import format_row
+from pacfn.columns import pack
+from pacfn.columns.forms import on_columns
+from pacfn.columns.labels import classify, label, mistakes
+from pacfn.columns.lists import fmap, mean, zipped
+from pacfn.rand.admission import admitted
+from pacfn.rand.monad import Do, Rand, do, fork
+from pacfn.rand.sequences import frequency, replicate, sequence
 
 X = TypeVar("X")
 Y = TypeVar("Y")
 
-TEST_SIZE = 10_000
-
 Concept: TypeAlias = Callable[[X], Y]
 Distribution: TypeAlias = Rand[X]
+Dataset: TypeAlias = Sequence[tuple[X, Y]]
+Learner: TypeAlias = Callable[[Dataset[X, Y]], Concept[X, Y]]
 
 
 def sample_from(m: int, dist: Distribution[X]) -> Distribution[Sequence[X]]:
@@ -28,24 +43,20 @@ def sample_from(m: int, dist: Distribution[X]) -> Distribution[Sequence[X]]:
     return replicate(m, dist)
 
 
-def label_data(concept: Concept[X, Y], data_list: Sequence[X]) -> Sequence[tuple[X, Y]]:
+def label_data(concept: Concept[X, Y], data_list: Sequence[X]) -> Dataset[X, Y]:
     """Each point, paired with the concept's label for it."""
-    points = pack(data_list)
-    return zipped(points, classify(concept, points))
+    return zipped(points := pack(data_list), classify(concept, points))
 
 
-@with_array_form(on_columns=mistakes)
 def is_incorrect(concept: Concept[X, Y], example: tuple[X, Y]) -> bool:
     """Whether the concept disagrees with the example's label."""
-    x, y = example
-    return bool(label(concept(x)) != y)
+    return bool(label(concept(example[0])) != example[1])
 
 
-def error_of(concept: Concept[X, Y], data_list: Sequence[tuple[X, Y]]) -> float:
+def error_of(concept: Concept[X, Y], data_list: Dataset[X, Y]) -> float:
     """The share of the examples that the concept gets wrong."""
-    if not (total := len(data_list)):
-        raise ValueError("error_of needs at least one example, got none")
-    return count(fmap(partial(is_incorrect, concept), data_list)) / total
+    eval_list = fmap(partial(is_incorrect, concept), data_list)
+    return mean(eval_list)
 
 
 class PACTuple(NamedTuple, Generic[X, Y]):
@@ -53,25 +64,18 @@ class PACTuple(NamedTuple, Generic[X, Y]):
 
     distribution: Distribution[X]
     generate_concept: Distribution[Concept[X, Y]]
-    learn_fn: Callable[[Sequence[tuple[X, Y]]], Concept[X, Y]]
+    learn_fn: Learner[X, Y]
     epsilon: float
 
 
-def _check(pac: PACTuple[X, Y], m: int) -> None:
-    distribution, _, learn_fn, epsilon = _checks.pac_tuple(pac)
-    _checks.fraction("epsilon", epsilon)
-    _checks.sample_size(m, recipe(distribution).values)
-    _checks.learnable_size(m, learn_fn)
-
-
-@_checks.guarded(_check)
+@admitted
 @do
-def pac_evaluate(pac: PACTuple[X, bool], m: int) -> Do[bool]:
+def pac_evaluate(pac: PACTuple[X, Y], m: int) -> Do[bool]:
     """One trial: does learning from `m` examples come within epsilon of a random target?"""
     distribution, generate_concept, learn_fn, epsilon = pac
     hidden_concept = yield from fork(generate_concept)
     train_points = yield from fork(sample_from(m, distribution))
-    test_points = yield from fork(sample_from(TEST_SIZE, distribution))
+    test_points = yield from fork(sample_from(10_000, distribution))
 
     labeled_train_points = label_data(hidden_concept, train_points)
     labeled_test_points = label_data(hidden_concept, test_points)
@@ -80,18 +84,19 @@ def pac_evaluate(pac: PACTuple[X, bool], m: int) -> Do[bool]:
     return measured_error <= epsilon
 
 
-def estimate_delta(pac: PACTuple[X, bool], m: int, n: int) -> Rand[float]:
+def estimate_delta(pac: PACTuple[X, Y], m: int, n: int) -> Rand[float]:
     """The share of `n` trials that fail."""
-    n = _checks.trial_count(n)
-    return count_true(n, pac_evaluate(pac, m)).map(lambda successes: (n - successes) / n)
+    failures = pac_evaluate(pac, m).map(not_)
+    return frequency(n, failures)
 
 
-def output_data(pac: PACTuple[X, bool], n: int, step: int, max_m: int) -> Rand[str]:
+def output_data(pac: PACTuple[X, Y], n: int, step: int, max_m: int) -> Rand[str]:
     """A line "m delta" for each m from 0 to `max_m`. Printing it gives GHC's bytes."""
-    m_vals = _checks.sizes_up_to(max_m, step, n)
-    deltas = sequence(estimate_delta(pac, m, n) for m in m_vals)
+    m_vals = sizes_up_to(max_m, step, n)
+    deltas = sequence([estimate_delta(pac, m, n) for m in m_vals])
     return deltas.map(lambda val: "".join(map(format_row, m_vals, val)))
 
 
-def format_row(m: int, delta: float) -> str:
-    return f"{m} {show_float(delta)}\n"
+# The article ends here.
+
+on_columns.of(is_incorrect)(mistakes)

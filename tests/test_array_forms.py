@@ -12,6 +12,7 @@ from support import draw, gens
 
 import pacfn as p
 from pacfn import columns
+from pacfn.columns import lists as ops
 from pacfn.concepts.loose_intervals import OpenInterval
 from pacfn.rand.monad import recipe
 from pacfn.rand.stdgen import MIX_1, MIX_2
@@ -139,7 +140,7 @@ def test_concepts(name, data):
     xs = [x for x, _ in examples]
     assert p.label_data(concept, xs) == [(x, concept(x)) for x in xs]
     wrong = [p.is_incorrect(concept, example) for example in examples]
-    assert columns.fmap(partial(p.is_incorrect, concept), examples) == wrong
+    assert ops.fmap(partial(p.is_incorrect, concept), examples) == wrong
 
 
 anything = st.one_of(st.booleans(), st.integers(), reals, st.text(), plane, st.just(()))
@@ -158,18 +159,18 @@ def test_columns_are_ordinary_sequences(xs, ys, cut):
         assert (column == ys) == (xs == ys)
         with pytest.raises(IndexError):
             column[len(xs)]
-    assert repr(columns.concat([columns.pack(xs), columns.pack(ys)])) == repr(xs + ys)
+    assert repr(ops.concat([columns.pack(xs), columns.pack(ys)])) == repr(xs + ys)
 
 
 @given(st.lists(st.tuples(reals, st.booleans()), min_size=1))
 def test_list_functions(pairs):
     xs, flags = map(list, zip(*pairs, strict=True))
-    assert columns.unzip(pairs) == (xs, flags)
-    assert columns.zipped(xs, flags) == pairs
-    assert columns.select(np.array(flags), xs) == [x for x, flag in pairs if flag]
-    assert (columns.minimum(xs), columns.maximum(xs)) == (min(xs), max(xs))
-    assert columns.count(flags) == sum(flags)
-    assert columns.foldr(lambda x, rest: [x, *rest], [], xs) == xs
+    assert ops.unzip(pairs) == (xs, flags)
+    assert ops.zipped(xs, flags) == pairs
+    assert ops.select(np.array(flags), xs) == [x for x, flag in pairs if flag]
+    assert (ops.minimum(xs), ops.maximum(xs)) == (min(xs), max(xs))
+    assert ops.mean(flags) == sum(flags) / len(flags)
+    assert ops.foldr(lambda x, rest: [x, *rest], [], xs) == xs
 
 
 @given(
@@ -177,7 +178,7 @@ def test_list_functions(pairs):
     st.lists(st.tuples(st.booleans(), st.booleans(), st.booleans()), max_size=8),
 )
 def test_the_fold_of_literals(literals, vectors):
-    fold = partial(columns.foldr, p.update_literal_vector, literals)
+    fold = partial(ops.foldr, p.update_literal_vector, literals)
     assert fold(columns.pack(vectors)) == fold(vectors)
 
 

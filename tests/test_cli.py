@@ -123,7 +123,7 @@ def test_a_problem_lists_its_bounds_tightest_first(pacfn):
     sizes = [int(m) for m in re.findall(r"\): m = (\d+)", out)]
     assert sizes[:2] == [1312, 4061]
     assert sizes == sorted(sizes)
-    assert out.count("formula:") == out.count("assumes:") == 5
+    assert out.count("formula:") == out.count("assumes:") == 9
     assert "no epsilon below 1" in pacfn("bound box-union --dim 1 --m 3 --delta 0.05").out
 
 

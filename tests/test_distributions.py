@@ -70,7 +70,7 @@ def test_such_that_gives_up(n):
         (p.mixture, ([(p.random_float, math.nan)],), "got nan"),
         (p.from_scipy, (stats.beta,), "frozen"),
         (p.from_scipy, (stats.norm(0, -1),), "valid parameters"),
-        (p.from_scipy, (stats.multivariate_normal([0, 0]),), "one number"),
+        (p.from_scipy, (stats.dirichlet([1, 1]),), "one number"),
         (p.random_int, (3, 2), "high must be at least 3"),
     ],
 )

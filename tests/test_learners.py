@@ -113,8 +113,8 @@ def test_bad_learner_arguments():
         p.erm([])
     with pytest.raises(ValueError, match="k must be at least 1"):
         p.learn_k_intervals(0)
-    with pytest.raises(TypeError, match="lambda: DecisionTree"):
-        p.from_estimator(DecisionTreeClassifier())
+    with pytest.raises(TypeError, match="fit and predict"):
+        p.from_estimator("tree")
 
 
 def test_an_estimator_without_both_labels_is_constant():

@@ -13,7 +13,6 @@ from support import draw, gens
 
 import pacfn as p
 from pacfn import Rand, do, random_float, random_word64, run_rand
-from pacfn.rand.monad import from_step
 
 # Real draws, since laws checked on `from_value` alone cannot see a lost generator.
 dists = st.sampled_from(
@@ -64,7 +63,7 @@ def test_functor_applicative_and_monad_laws(name):
 
 def test_a_bind_that_drops_the_generator_fails_the_laws(monkeypatch):
     def broken(self, f):
-        return from_step(lambda gen: run_rand(f(p.eval_rand(self, gen)), gen))
+        return p.lift_rand(lambda gen: run_rand(f(p.eval_rand(self, gen)), gen))
 
     monkeypatch.setattr(Rand, "bind", broken)
     with pytest.raises(AssertionError):
@@ -101,7 +100,7 @@ def test_100_000_nested_on_the_left(grow):
     for _ in range(100_000):
         d = grow(d)
     assert draw(d) == 100_000
-    assert (repr(d), len({d, d})) == ("<Rand>", 1)
+    assert (len(repr(d)) < 100, len({d, d})) == (True, 1)
 
 
 def test_100_000_nested_on_the_right_and_in_do_blocks():

@@ -5,6 +5,7 @@ import io
 import signal
 import sys
 import warnings
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
@@ -17,18 +18,24 @@ from pacfn.cli.curve import curve
 from pacfn.cli.listing import list_all
 from pacfn.cli.reproduce import reproduce
 from pacfn.cli.show import show
+from pacfn.cli.vc import vc
+from pacfn.lab.cautions import Caution
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode="markdown")
 
-for _name, _command, _example in (
+_COMMANDS: tuple[tuple[str, Callable[..., None], str], ...] = (
     ("curve", curve, "interval --seed 42 --plot interval.png"),
     ("bound", bound, "box --dim 4 --epsilon 1% --delta 0.05"),
     ("complexity", complexity, "box-cube --dim 1,2,4 --epsilon 0.1 --delta 0.05"),
     ("show", show, "box --seed 42 --m 100 --trial 3 --plot trial.png"),
+    ("vc", vc, "box --dim 2 --seed 42 --plot shattered.png"),
     ("reproduce", reproduce, "--out results --seed 42"),
     ("list", list_all, ""),
-):
-    app.command(_name, epilog=f"Example: `{f'pacfn {_name} {_example}'.strip()}`")(_command)
+)
+for _name, _command, _example in _COMMANDS:
+    app.command(_name, epilog=f"Example: `{f'pacfn {_name} {_example}'.strip()}`")(
+        failures.carried(_command)
+    )
 
 
 def _version(wanted: bool) -> None:
@@ -46,22 +53,38 @@ def _pacfn(
     """See, measure and test how many examples a learner needs."""
 
 
+class _Terminated(BaseException):
+    """Not `SystemExit`, which is told as a fault of the user's code."""
+
+
+def _terminate(*_: object) -> None:
+    raise _Terminated
+
+
 def run(args: list[str]) -> int:
     """Run a command, and give its exit status."""
     with warnings.catch_warnings():
         warnings.showwarning = lambda message, *_, **__: terminal.tell(f"warning: {message}")
+        warnings.simplefilter("ignore", Caution)  # the commands print those themselves
         try:
             return int(app(args or ["--help"], prog_name="pacfn", standalone_mode=False) or 0)
         except KeyboardInterrupt:
             return 130
+        except _Terminated:
+            return 128 + signal.SIGTERM
+        except failures.Carried as carried:
+            return failures.report(carried.args[0])
         except Exception as error:
             return failures.report(error)
 
 
 def main() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # ε and δ, on a narrow encoding
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a terminal keeps its own encoding, if narrow
+            stream.reconfigure(
+                encoding=None if stream.isatty() else "utf-8", errors="backslashreplace"
+            )
     # Unwind on SIGTERM too, so that no temporary file or worker is left.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    signal.signal(signal.SIGTERM, _terminate)
     gc.freeze()  # what is imported lives on, so collections and the exit need not walk it
     sys.exit(run(sys.argv[1:]))

@@ -2,13 +2,15 @@
 
 import inspect
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Literal, NamedTuple
 
 import typer
 
 from pacfn import bounds
-from pacfn.bounds import Bound, NoGuarantee
+from pacfn._checks import brief
+from pacfn.bounds import Bound, LowerBound, NoGuarantee
+from pacfn.bounds.solvers import Relation
 from pacfn.cli import formats, loading, options, terminal
 from pacfn.cli.numbers import parse_whole
 from pacfn.cli.options import option, whole
@@ -16,13 +18,18 @@ from pacfn.lab.catalogue import PROBLEMS, unknown
 
 MAX_SIZE_DIGITS = 100_000
 
-BOUNDS: Mapping[str, type[Bound]] = {
-    name.replace("_", "-"): getattr(bounds, name) for name in bounds.__all__ if name.islower()
+HOLDOUT_FORMULA = "error ≤ the largest p with P(Binomial(m, p) ≤ mistakes) ≥ δ/H"
+
+NAMES: Mapping[str, type[Relation]] = {
+    name.replace("_", "-"): kind
+    for name in bounds.__all__
+    if name.islower() and isinstance(kind := getattr(bounds, name), type)
 }
+BOUNDS = {name: kind for name, kind in NAMES.items() if issubclass(kind, Bound)}
 
 
 class _Answer(NamedTuple):
-    bound: Bound
+    bound: Relation
     value: float | None  # None where nothing is guaranteed
     text: str
 
@@ -47,11 +54,23 @@ def bound(
         int | None, option("--size", "H", _size, "Hypotheses in the class: 59049, 3^16+1 or 1e9.")
     ] = None,
     noise: options.Noise = None,
+    mistakes: Annotated[
+        int | None,
+        option("--mistakes", "K", whole("mistakes"), "For `holdout`: wrong among the m."),
+    ] = None,
     form: Annotated[Literal["table", "json"], typer.Option("--format")] = "table",
 ) -> None:
     """Give any two of m, ε and δ, and get the third. A problem lists its bounds, tightest first."""
     given = {"m": m, "epsilon": epsilon, "delta": delta}
+    if name in ("holdout", "holdout-error"):
+        _check_options(
+            name,
+            {**given, "dim": dim, "noise": noise, "mistakes": mistakes},
+            ["m", "delta", "mistakes"],
+        )
+        return _holdout(mistakes or 0, m or 0, delta or 0.0, size or 1, form)
     chosen = _choose(name, dim, size, noise)
+    _check_options(name, {"mistakes": mistakes}, [])
     unknowns = [key for key, value in given.items() if value is None]
     if len(unknowns) != 1:
         flags = ", ".join(f"--{key}" for key in given if key not in unknowns) or "none"
@@ -60,8 +79,14 @@ def bound(
         (_solve(each, m, epsilon, delta) for each in chosen),
         key=lambda answer: math.inf if answer.value is None else answer.value,
     )
+    listed = [_fields(answer, given | {unknowns[0]: answer.value}) for answer in answers]
+    return _emit(name, given, listed, form)
+
+
+def _emit(
+    name: str, given: Mapping[str, float | None], listed: Sequence[Mapping[str, object]], form: str
+) -> None:
     if form == "json":
-        listed = [_fields(answer, given | {unknowns[0]: answer.value}) for answer in answers]
         tightest = listed[0] if listed else {"bound": None, **given}
         terminal.emit(formats.json_document("bound", name=name, **tightest, bounds=listed))
         return
@@ -69,11 +94,11 @@ def bound(
         f"{_SIGNS[key]} = {value}" for key, value in given.items() if value is not None
     )
     blocks = [
-        f"{answer.bound!r}: {answer.text}\n"
-        f"  formula: {answer.bound.formula}\n"
-        f"  assumes: {answer.bound.assumes}\n"
-        f"  source:  {answer.bound.source}\n"
-        for answer in answers
+        f"{each['call']}: {each['answer']}\n"
+        f"  formula: {each['formula']}\n"
+        f"  assumes: {each['assumes']}\n"
+        f"  source:  {each['source']}\n"
+        for each in listed
     ]
     terminal.emit(
         "\n".join([f"For {known}:\n", *(blocks or [f"No bound is guaranteed for {name} here.\n"])])
@@ -83,41 +108,67 @@ def bound(
 _SIGNS = {"m": "m", "epsilon": "ε", "delta": "δ"}
 
 
-def parameters(kind: type[Bound]) -> list[str]:
+def parameters(kind: type[Relation]) -> list[str]:
     return list(inspect.signature(kind).parameters)
 
 
-def _choose(name: str, dim: int | None, size: int | None, noise: float | None) -> tuple[Bound, ...]:
+def _choose(
+    name: str, dim: int | None, size: int | None, noise: float | None
+) -> tuple[Relation, ...]:
     # `half-line` names both. The problem's list starts with that bound, so it serves for both.
-    if name in PROBLEMS or ":" in name or name.endswith(".py"):
+    if name in PROBLEMS or loading.is_users(name):
         if size is not None:
             raise ValueError(f"--size does not apply to the problem {name}")
-        return loading.configure(name, loading.load(name), dim, None, noise).valid_bounds
-    if name not in BOUNDS:
-        raise unknown("bound or problem", name, [*BOUNDS, *PROBLEMS])
-    offered, needed = {"dim": dim, "size": size, "noise": noise}, parameters(BOUNDS[name])
+        return loading.load(loading.Choice(spec=name, noise=noise), [dim]).problem.valid_bounds
+    if name not in NAMES:
+        raise unknown("bound or problem", name, [*NAMES, "holdout", *PROBLEMS])
+    offered, needed = {"dim": dim, "size": size, "noise": noise}, parameters(NAMES[name])
+    _check_options(name, offered, needed)
+    return (NAMES[name](**{key: offered[key] for key in needed}),)
+
+
+def _check_options(name: str, offered: Mapping[str, object], needed: list[str]) -> None:
     for key, value in offered.items():
         if (value is None) == (key in needed):
             raise ValueError(f"{name} {'needs' if value is None else 'does not take'} --{key}")
-    return (BOUNDS[name](**{key: offered[key] for key in needed}),)
 
 
-def _solve(bound: Bound, m: int | None, epsilon: float | None, delta: float | None) -> _Answer:
+def _holdout(mistakes: int, m: int, delta: float, size: int, form: str) -> None:
+    error = bounds.holdout_error(mistakes, m, delta, size)
+    fields = {
+        "bound": "holdout",
+        "m": m,
+        "epsilon": error,
+        "delta": delta,
+        "answer": f"ε = {error:.6g}",
+        "call": f"holdout_error(mistakes={mistakes}, m={m}, delta={delta}, size={brief(size)})",
+        "formula": HOLDOUT_FORMULA,
+        "assumes": "H hypotheses, all fixed before the m test points were drawn",
+        "source": "Langford's test-set and Occam bounds",
+    }
+    _emit("holdout", {"m": m, "delta": delta}, [fields], form)
+
+
+def _solve(bound: Relation, m: int | None, epsilon: float | None, delta: float | None) -> _Answer:
+    lower = isinstance(bound, LowerBound)
     try:
         match m, epsilon, delta:
             case None, float(), float():
-                size = bound.sample_size(epsilon, delta)
-                return _Answer(bound, size, f"m = {size}")
+                value: float = bound.sample_size(epsilon, delta)
+                text = f"m = {value}" + " is necessary: with fewer, every learner fails" * lower
             case int(), None, float():
-                error = bound.epsilon(m, delta)
-                return _Answer(bound, error, f"ε = {error:.6g}")
+                value = bound.epsilon(m, delta)
+                text = f"ε = {value:.6g}" + " at best: no learner reaches less" * lower
             case int(), float(), None:
-                chance = bound.delta(m, epsilon)
-                text = f"δ = {chance:.6g}" if chance else "δ is below 1e-300"
-                return _Answer(bound, chance, text + (" (no guarantee)" if chance == 1 else ""))
+                value = bound.delta(m, epsilon)
+                text = f"δ = {value:.6g}" if value else "δ is below 1e-300"
+                text = f"δ = {value:.6g} at best: no learner fails less often" if lower else text
+                text += " (no guarantee)" * (value == 1)
+            case _:
+                raise AssertionError("exactly one is unknown")
     except NoGuarantee as nothing:
-        return _Answer(bound, None, str(nothing))
-    raise AssertionError("exactly one is unknown")
+        return _Answer(bound=bound, value=None, text=str(nothing))
+    return _Answer(bound=bound, value=value, text=text)
 
 
 def _fields(answer: _Answer, values: Mapping[str, float | None]) -> dict[str, object]:

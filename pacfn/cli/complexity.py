@@ -1,7 +1,8 @@
 """`pacfn complexity`: the measured least m, beside the bounds."""
 
+import math
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -10,15 +11,16 @@ from pacfn.cli import files, formats, loading, options, terminal
 from pacfn.cli.failures import replayable
 from pacfn.cli.options import fraction, option, several, whole
 from pacfn.lab import Complexity, Problem, Risk, plot_complexity, sample_complexity
-from pacfn.lab.captions import noise_suffix, risk_note
-from pacfn.lab.complexity import expected_trials
-from pacfn.lab.problem import shown_bounds, sufficient
-from pacfn.pac import TEST_SIZE
-from pacfn.rand.monad import eval_rand
+from pacfn.lab.captions import conditions, risk_note
+from pacfn.lab.complexity import complexity_row, expected_trials
+from pacfn.lab.measures import TEST_SIZE
+from pacfn.lab.problem import bound_label
+from pacfn.rand.sampling import eval_rand
 from pacfn.rand.stdgen import mk_std_gen
 
 DELTA = 0.05
 TRIALS = 1000
+_MOST_BOUNDS = 5  # in the table; CSV and JSON have them all
 
 
 def complexity(
@@ -36,6 +38,7 @@ def complexity(
     max_m: Annotated[
         int | None, option("--max-m", "M", whole("max_m"), "Where the search gives up (100000).")
     ] = None,
+    min_m: Annotated[int, option("--min-m", "M", whole("min_m"), "Where the search starts.")] = 0,
     noise: options.Noise = None,
     risk: Annotated[Risk | None, typer.Option(help="By default, exact where it can be.")] = None,
     test_size: options.TestSize = TEST_SIZE,
@@ -43,13 +46,16 @@ def complexity(
     form: Annotated[Literal["table", "csv", "json"], typer.Option("--format")] = "table",
     plot: options.Plot = None,
     jobs: options.Jobs = 1,
+    traced: options.Traced = False,
 ) -> None:
     """Measure the least m that meets ε and δ."""
-    entry, delta = loading.load(name), delta or DELTA
     _checks.run_size(len(dims or [1]), trials)
-    problems = {
-        dim: loading.configure(name, entry, dim, epsilon, noise) for dim in dims or [entry.dim or 1]
-    }
+    choice, delta = (
+        loading.Choice(spec=name, epsilon=epsilon, noise=noise, traced=traced),
+        delta or DELTA,
+    )
+    loaded = loading.load(choice, dims or [None])
+    problems = loaded.problems
     searches = {
         dim: sample_complexity(
             problem,
@@ -58,6 +64,7 @@ def complexity(
             trials=trials,
             confidence=confidence,
             max_m=max_m,
+            min_m=min_m,
             risk=risk,
             test_size=test_size,
             jobs=jobs,
@@ -65,20 +72,22 @@ def complexity(
         )
         for dim, problem in problems.items()
     }
-    files.check_figure(plot)
+    files.check_figure(plot, loaded.inputs)
     seed = options.settle_seed(seed)
 
     results: dict[int, Complexity] = {}
     total = sum(expected_trials(problem, trials) for problem in problems.values())
     try:
-        with terminal.progress(name, total) as advance:
+        with terminal.progress(name, total, loading.hint(choice, loaded.problem)) as advance:
             terminal.shield_workers(jobs)
             for dim, search in searches.items():
-                with replayable(name, seed, entry.dim and dim, noise, risk, test_size):
+                with replayable(choice, seed, loaded.entry.dim and dim, test_size):
                     results[dim] = eval_rand(search, mk_std_gen(seed))
                 if form == "csv":
                     terminal.emit(
-                        formats.csv_row(row(problems, dim, results[dim]), len(results) == 1)
+                        formats.csv_row(
+                            complexity_row(problems, dim, results[dim]), len(results) == 1
+                        )
                     )
     finally:  # the rows so far are kept, if a later one fails
         if results and form == "table":
@@ -96,12 +105,18 @@ def complexity(
             "confidence": confidence,
             "trials": trials,
             "max_m": max_m,
-            "noise": first.noise,
+            "noise": formats.noise(first.noise),
             "risk": risk,
             "test_size": test_size,
+            "min_m": min_m,
         }
         rows = [
-            {**row(problems, dim, r), "risk": r.risk, "method": r.method, "cautions": r.cautions}
+            {
+                **complexity_row(problems, dim, r),
+                "risk": r.risk,
+                "method": r.method,
+                "cautions": r.cautions,
+            }
             for dim, r in results.items()
         ]
         terminal.emit(
@@ -110,39 +125,33 @@ def complexity(
             )
         )
     if plot:
-        files.save_figure(plot, lambda ax: plot_complexity(ax, results, problems.__getitem__))
-
-
-def row(problems: Mapping[int, Problem[object]], dim: int, result: Complexity) -> formats.Row:
-    """A column for each bound of any dimension; empty where it does not hold in this one."""
-    names = dict.fromkeys(name for each in problems.values() for name in shown_bounds(each))
-    own = shown_bounds(problems[dim]).items()
-    needed = {name: sufficient(bound, result.epsilon, result.delta) for name, bound in own}
-    return {
-        "dim": dim,
-        "m": result.m,
-        "m_low": result.m_low,
-        "m_high": result.m_high,
-        **names,
-        **needed,
-    }
+        files.save_figure(
+            plot,
+            lambda figure: plot_complexity(figure.add_subplot(), results, problems.__getitem__),
+        )
 
 
 def _notes(results: Mapping[int, Complexity]) -> list[str]:
     notes = [r.method for r in results.values()]
-    notes += [risk_note(r.risk) for r in results.values()]
+    notes += [risk_note(r.risk) for r in results.values() if r.risk != "held-out"]
     notes += [f"At dim {dim}, {c}." for dim, r in results.items() for c in r.cautions]
     return list(dict.fromkeys(notes))
 
 
 def _print_table(
-    name: str, seed: int, problems: Mapping[int, Problem[object]], results: Mapping[int, Complexity]
+    name: str,
+    seed: int,
+    problems: Mapping[int, Problem[Any, Any]],
+    results: Mapping[int, Complexity],
 ) -> None:
-    rows = [row(problems, dim, result) for dim, result in results.items()]
+    rows = [complexity_row(problems, dim, result) for dim, result in results.items()]
     dim, first = next(iter(results.items()))
-    bounds = list(rows[0])[4:]
+    every = list(rows[0])[4:]
+    tightest = sorted(every, key=lambda bound: max(r[bound] or 0 for r in rows) or math.inf)
+    bounds = [bound for bound in every if bound in tightest[:_MOST_BOUNDS]]
+    others = ", ".join(bound_label(bound) for bound in every if bound not in bounds)
     terminal.emit(
-        f"{name}: ε = {first.epsilon:g}, δ = {first.delta:g}{noise_suffix(problems[dim])}, "
+        f"{name}: ε = {first.epsilon:g}, δ = {first.delta:g}{conditions(problems[dim])}, "
         f"{first.trials} trials, seed {seed}\n\n"
     )
     terminal.print_table(
@@ -154,3 +163,5 @@ def _print_table(
         ),
     )
     terminal.emit("\n" + "".join(f"{note}\n" for note in _notes(results)))
+    if others:
+        terminal.emit(f"Looser bounds, in CSV and JSON: {others}.\n")

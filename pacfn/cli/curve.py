@@ -1,28 +1,28 @@
 """`pacfn curve`: δ against m."""
 
-from collections.abc import Generator, Iterator, Sequence
-from contextlib import ExitStack, closing
+from collections.abc import Sequence
+from contextlib import ExitStack
 from itertools import repeat
 from pathlib import Path
-from typing import Annotated, BinaryIO, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
 from pacfn import _checks
+from pacfn._show import format_row
 from pacfn.cli import files, formats, loading, options, terminal
 from pacfn.cli.failures import replayable
 from pacfn.cli.options import option, several, whole
-from pacfn.lab import Estimate, Problem, Trials, plot_curve, plot_errors
+from pacfn.lab import Estimate, Trials, plot_curve, plot_errors
 from pacfn.lab.captions import risk_note, title
-from pacfn.lab.cautions import light_targets, warn_of_resolution
+from pacfn.lab.cautions import warn_of_resolution
+from pacfn.lab.curves import Watcher, checked_sizes, default_sizes, row, run_curve
+from pacfn.lab.experiment import Experiment
+from pacfn.lab.measures import TEST_SIZE
 from pacfn.lab.problem import bound_label, shown_bounds
-from pacfn.lab.trial import Experiment
-from pacfn.lab.trials import keep, sweep, tally
-from pacfn.lab.workers import Batch, Progress
-from pacfn.pac import TEST_SIZE, format_row
+from pacfn.lab.workers import Batch
 from pacfn.rand.stdgen import mk_std_gen
 
-STEP = 25
 TRIALS = 300
 
 
@@ -54,125 +54,112 @@ def curve(
         Literal["delta", "error"], typer.Option(help="What the figure shows against m.")
     ] = "delta",
     save: Annotated[
-        Path | None, option("--save-trials", "FILE", Path, "Write every trial as CSV.")
+        Path | None, option("--save-trials", "FILE", options.path, "Write every trial as CSV.")
     ] = None,
     jobs: options.Jobs = 1,
+    traced: options.Traced = False,
 ) -> None:
     """Measure δ, the chance of an error above ε, as the sample grows."""
-    entry = loading.load(name)
-    problem = loading.configure(name, entry, dim, epsilon, noise)
-    experiment = Experiment(problem, risk, test_size)
+    choice = loading.Choice(spec=name, epsilon=epsilon, noise=noise, traced=traced)
+    loaded = loading.load(choice, [dim])
+    problem, bounds = loaded.problem, shown_bounds(loaded.problem)
+    experiment = Experiment(problem, risk=risk, test_size=test_size)
     if listed and (step, max_m) != (None, None):
         raise ValueError("--sizes takes the place of --step and --max-m; give one or the other")
-    sizes = listed or _checks.sizes_up_to(
-        entry.max_m if max_m is None else max_m, step or STEP, trials
+    sizes = listed or default_sizes(experiment, step, max_m, loaded.entry.max_m, trials)
+    checked_sizes(
+        experiment, sizes, trials, _checks.MAX_KEPT if view == "error" else _checks.MAX_TRIALS
     )
-    experiment.check_size(max(sizes), "m" if listed else "max_m")
-    _checks.run_size(
-        len(sizes), trials, _checks.MAX_KEPT if view == "error" else _checks.MAX_TRIALS
-    )
-    _check_files(plot, view, save)
+    _check_files(plot, view, save, loaded.inputs)
     seed = options.settle_seed(seed)
     warn_of_resolution(experiment)
 
     estimates: list[Estimate] = []
     kept: list[Trials] = []
+
+    def on_batch(batch: Batch) -> None:
+        advance(len(batch.errors))
+        if log:
+            lines = zip(repeat(batch.m), batch.indices, batch.train_errors, batch.errors)
+            log.write(formats.csv_lines(lines).encode())
+
+    def on_row(estimate: Estimate) -> None:
+        estimates.append(estimate)
+        if form == "csv":
+            terminal.emit(
+                formats.csv_row(row(estimate, bounds, experiment.epsilon), len(estimates) == 1)
+            )
+        elif form == "article":
+            terminal.emit(format_row(estimate.m, estimate.delta))
+
     with ExitStack() as stack:
-        stack.enter_context(replayable(name, seed, dim, noise, risk, test_size))
+        stack.enter_context(replayable(choice, seed, dim, test_size))
         if form == "table":  # also after Ctrl-C, with the rows so far
             stack.callback(_print_table, experiment, seed, estimates)
-        log = stack.enter_context(files.whole_file("--save-trials", save)) if save else None
-        advance = stack.enter_context(terminal.progress(problem.name, len(sizes) * trials))
+        if log := stack.enter_context(files.whole_file("--save-trials", save)) if save else None:
+            log.write(b"m,trial,train_error,error\n")
+        advance = stack.enter_context(
+            terminal.progress(problem.name, len(sizes) * trials, loading.hint(choice, problem))
+        )
         terminal.shield_workers(jobs)
-        rows = measure(experiment, sizes, trials, seed, jobs, advance, log, view == "error")
-        for estimate, record in stack.enter_context(closing(rows)):
-            estimates.append(estimate)
-            kept += [record] if record else []
-            if form == "csv":
-                terminal.emit(formats.csv_row(row(problem, estimate), len(estimates) == 1))
-            elif form == "article":
-                terminal.emit(format_row(estimate.m, estimate.delta))
-        cautions = light_targets(experiment, mk_std_gen(seed), len(sizes) * trials)
+        watcher = Watcher(
+            on_batch=on_batch,
+            on_row=on_row,
+            on_trials=kept.append if view == "error" else None,
+            train=bool(save),
+        )
+        found = run_curve(experiment, sizes, trials, jobs, watcher, mk_std_gen(seed))
 
     if form == "article":
         terminal.emit("\n")
     elif form == "json":
         settings = {
-            "dim": dim or entry.dim,
-            "epsilon": problem.pac.epsilon,
-            "noise": problem.noise,
-            "risk": risk,
+            "dim": dim or loaded.entry.dim,
+            "epsilon": experiment.epsilon,
+            "noise": formats.noise(problem.noise),
+            "risk": experiment.risk,
             "test_size": test_size,
             "trials": trials,
             "sizes": list(sizes),
         }
-        table = [row(problem, estimate) for estimate in estimates]
+        rows = [row(estimate, bounds, experiment.epsilon) for estimate in found]
         terminal.emit(
-            formats.json_document("curve", problem=name, seed=seed, settings=settings, rows=table)
+            formats.json_document(
+                "curve",
+                problem=name,
+                seed=seed,
+                settings=settings,
+                rows=rows,
+                cautions=found.cautions,
+            )
         )
-    for caution in cautions:
+    if experiment.risk == "held-out" and form != "table":
+        terminal.tell(risk_note(experiment.risk))
+    for caution in found.cautions:
         terminal.tell(f"note: {caution}")
     if plot and view == "error":
-        files.save_figure(plot, lambda ax: plot_errors(ax, problem, kept))
+        files.save_figure(plot, lambda figure: plot_errors(figure.add_subplot(), problem, kept))
     elif plot:
-        files.save_figure(plot, lambda ax: plot_curve(ax, problem, estimates, risk=risk))
+        files.save_figure(plot, lambda figure: plot_curve(figure.add_subplot(), problem, found))
 
 
-def measure(
-    experiment: Experiment[object],
-    sizes: Sequence[int],
-    n: int,
-    seed: int,
-    jobs: int,
-    advance: Progress,
-    log: BinaryIO | None = None,
-    keeping: bool = False,
-) -> Generator[tuple[Estimate, Trials | None], None, None]:
-    """Each row as it finishes, with its trials if `keeping`. They also go to any `log`."""
-
-    def one_row() -> Iterator[Batch]:
-        for batch in done:
-            advance(len(batch.errors))
-            if log:
-                lines = zip(repeat(batch.m), batch.indices, batch.train_errors, batch.errors)
-                log.write(formats.csv_lines(lines).encode())
-            yield batch
-            if (batch.indices[-1] + 1) % n == 0:
-                return
-
-    if log:
-        log.write(b"m,trial,train_error,error\n")
-    done = sweep(experiment, sizes, n, mk_std_gen(seed), jobs, train=keeping or log is not None)
-    with closing(done):
-        for _ in sizes:
-            kept = keep(experiment, n, one_row()) if keeping else None
-            yield kept.delta() if kept else tally(experiment, one_row()), kept
-
-
-def row(problem: Problem[object], estimate: Estimate) -> formats.Row:
-    measured = ("m", "trials", "failures", "delta", "ci_low", "ci_high")
-    bounds = shown_bounds(problem).items()
-    return {name: getattr(estimate, name) for name in measured} | {
-        name: bound.delta(estimate.m, problem.pac.epsilon) for name, bound in bounds
-    }
-
-
-def _check_files(plot: Path | None, view: str, save: Path | None) -> None:
-    files.check_figure(plot)
+def _check_files(plot: Path | None, view: str, save: Path | None, inputs: set[str]) -> None:
+    files.check_figure(plot, inputs)
     if view == "error" and plot is None:
         raise ValueError("--view error chooses a figure, so it needs --plot FILE")
     if save:
-        files.check_writable("--save-trials", save)
+        files.check_writable("--save-trials", save, inputs)
         if plot and plot.resolve() == save.resolve():
             raise files.unwritable("--save-trials", save, "--plot names the same file")
 
 
-def _print_table(experiment: Experiment[object], seed: int, estimates: list[Estimate]) -> None:
+def _print_table(experiment: Experiment[Any, Any], seed: int, estimates: list[Estimate]) -> None:
     if not estimates:
         return
-    problem, rows = experiment.problem, [row(experiment.problem, e) for e in estimates]
-    idle = [name for name in shown_bounds(problem) if all(r[name] == 1 for r in rows)]
-    active = [name for name in shown_bounds(problem) if name not in idle]
+    problem, bounds = experiment.problem, shown_bounds(experiment.problem)
+    rows = [row(e, bounds, experiment.epsilon) for e in estimates]
+    idle = [name for name in bounds if all(r[name] == 1 for r in rows)]
+    active = [name for name in bounds if name not in idle]
     terminal.emit(f"{title(problem)}, {estimates[0].trials} trials at each m, seed {seed}\n\n")
     terminal.print_table(
         ["m", "failures", "δ", "95% interval", *map(terminal.heading, active)],
@@ -185,6 +172,6 @@ def _print_table(experiment: Experiment[object], seed: int, estimates: list[Esti
     notes = [risk_note(experiment.risk)]
     if idle:
         notes.append(f"Bounds at 1 throughout: {', '.join(map(bound_label, idle))}.")
-    if not problem.valid_bounds:
+    if not problem.valid_bounds and experiment.table is None:
         notes.append("No bound is guaranteed here.")
     terminal.emit("\n" + "".join(f"{note}\n" for note in notes))

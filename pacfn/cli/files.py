@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import os
 import shutil
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, TypeAlias
 
 if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
-Drawing: TypeAlias = "Callable[[Axes], object]"
+Drawing: TypeAlias = "Callable[[Figure], object]"
 
 # Each format's metadata, less the date, so that a seed fixes the bytes.
 _FIGURES: dict[str, dict[str, None] | None] = {
@@ -28,15 +28,29 @@ def unwritable(flag: str, path: Path, why: object) -> ValueError:
     return ValueError(f"{flag}: cannot write {str(path)!r}: {why}")
 
 
-def check_writable(flag: str, path: Path) -> None:
+def check_writable(flag: str, path: Path, inputs: Collection[str] = ()) -> None:
+    if path.is_file():
+        if any(os.path.exists(each) and path.samefile(each) for each in inputs):
+            raise unwritable(flag, path, "it is an input of this run")
+        if _is_a_stream(path):
+            raise unwritable(flag, path, "it is an open stream of this run, and would be replaced")
     draft, file = _open_draft(flag, path)
     file.close()
     draft.unlink()
 
 
-def check_figure(path: Path | None) -> None:
+def _is_a_stream(path: Path) -> bool:
+    """Such as /dev/stdout, which leads to whatever file the output was sent to."""
+    for stream in (0, 1, 2):
+        with suppress(OSError):  # it is closed
+            if os.path.samestat(path.stat(), os.fstat(stream)):
+                return True
+    return path.parent.resolve().match("/proc/*/fd") or path.parent.resolve() == Path("/dev/fd")
+
+
+def check_figure(path: Path | None, inputs: Collection[str]) -> None:
     if path is not None:
-        check_writable("--plot", path)
+        check_writable("--plot", path, inputs)
         if path.suffix.lower() not in _FIGURES:
             raise unwritable("--plot", path, "its name must end in .png, .svg, .pdf or .jpg")
 
@@ -71,9 +85,8 @@ def save_figure(path: Path, draw: Drawing, flag: str = "--plot") -> None:
     from matplotlib import rc_context  # slow to import
     from matplotlib.figure import Figure
 
-    figure = Figure(figsize=(9, 4.8), dpi=120)
-    # Fixed margins, since a layout engine draws everything twice.
-    draw(figure.add_axes((0.115, 0.2, 0.565, 0.72)))
+    figure = Figure(figsize=(9, 4.8), dpi=120, layout="constrained")
+    draw(figure)
     suffix = path.suffix.lower()
     with whole_file(flag, path) as file, rc_context({"svg.hashsalt": "pacfn"}):
         figure.savefig(file, format=suffix[1:], metadata=_FIGURES[suffix])

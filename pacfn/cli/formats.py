@@ -3,10 +3,14 @@
 import csv
 import io
 import json
-from collections.abc import Iterable, Mapping
+import math
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeAlias
 
+import numpy as np
+
 from pacfn import __version__
+from pacfn._checks import plain
 
 Row: TypeAlias = Mapping[str, float | None]
 
@@ -22,6 +26,22 @@ def csv_lines(rows: Iterable[Iterable[object]]) -> str:
 def csv_row(row: Row, first: bool) -> str:
     """One row, after the header if it is the first."""
     return csv_lines([row, row.values()] if first else [row.values()])
+
+
+def noise(rate: object) -> object:
+    return "by example" if callable(rate) else rate
+
+
+def point(value: object) -> object:
+    """A point as JSON can hold it: numbers and text as they are, and anything else as it prints."""
+    value = plain(value.tolist() if isinstance(value, np.ndarray) else value)
+    if isinstance(value, Sequence) and not isinstance(value, str | bytes):
+        return [point(part) for part in value]
+    return (
+        value
+        if isinstance(value, int | str) or (isinstance(value, float) and math.isfinite(value))
+        else repr(value)
+    )
 
 
 def json_document(command: str, **fields: object) -> str:

@@ -1,7 +1,7 @@
 """`pacfn list`: the names that the other commands take."""
 
 from pacfn.cli import terminal
-from pacfn.cli.bound import BOUNDS, parameters
+from pacfn.cli.bound import HOLDOUT_FORMULA, NAMES, parameters
 from pacfn.lab.catalogue import PROBLEMS
 
 
@@ -15,6 +15,7 @@ def list_all() -> None:
     terminal.emit("\n")
     bounds = (
         [name, " ".join(f"--{key}" for key in parameters(kind)), kind.formula]
-        for name, kind in BOUNDS.items()
+        for name, kind in NAMES.items()
     )
-    terminal.print_table(["bound", "takes", "formula"], bounds, words=3)
+    holdout = ["holdout", "--mistakes", HOLDOUT_FORMULA]
+    terminal.print_table(["bound", "takes", "formula"], [*bounds, holdout], words=3)

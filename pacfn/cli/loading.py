@@ -3,33 +3,107 @@
 import importlib
 import importlib.util
 import inspect
+import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from types import ModuleType
-from typing import TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from pacfn._checks import brief
 from pacfn.lab import Problem
 from pacfn.lab.catalogue import Entry, build, find
-from pacfn.lab.problem import as_problem
+from pacfn.lab.parcels import USER_MODULE
+from pacfn.lab.problem import as_problem, at_epsilon
+from pacfn.lab.tables import table_of
 from pacfn.pac import PACTuple
+from pacfn.tracing.wrappers import is_traced, traced
 
 A = TypeVar("A")
 
-_MODULE = "pacfn_user_problem"
 _DIM = 2  # for a function of the dimension, when --dim is not given
+_DATA = (".csv", ".tsv", ".txt", ".parquet", ".xlsx", ".xls", ".json", ".npy", ".npz", ".gz")
 
 
-def load(spec: str) -> Entry:
-    if ":" not in spec and not spec.endswith(".py"):
+class Choice(NamedTuple):
+    """A PROBLEM argument, and the options that change it."""
+
+    spec: str
+    epsilon: float | None = None
+    noise: float | None = None
+    traced: bool = False
+
+
+class Loaded(NamedTuple):
+    entry: Entry
+    problems: dict[int, Problem[Any, Any]]
+    """By dimension."""
+    inputs: set[str]
+    """The files that making them read, which no output may replace."""
+
+    @property
+    def problem(self) -> Problem[Any, Any]:
+        return next(iter(self.problems.values()))
+
+
+def load(choice: Choice, dims: Sequence[int | None]) -> Loaded:
+    with _files_read(is_users(choice.spec)) as inputs:
+        entry = _entry(choice.spec)
+        problems = {dim or entry.dim or 1: _configured(choice, entry, dim) for dim in dims}
+    return Loaded(entry=entry, problems=problems, inputs=inputs)
+
+
+def is_users(spec: str) -> bool:
+    return ":" in spec or spec.endswith(".py")
+
+
+def hint(choice: Choice, problem: Problem[Any, Any]) -> str:
+    """What to say if the run is slow."""
+    could_help = (
+        is_users(choice.spec)
+        and not (choice.traced or is_traced(problem.pac))
+        and table_of(problem) is None
+    )
+    return "--traced runs pure Python on arrays, often 10 to 100 times faster" * could_help
+
+
+@contextmanager
+def _files_read(wanted: bool) -> Iterator[set[str]]:
+    found: set[str] = set()
+
+    def note(event: str, args: tuple[Any, ...]) -> None:
+        if wanted and event == "open" and not isinstance(args[0], int):
+            found.add(os.path.abspath(os.fsdecode(args[0])))
+
+    if wanted:
+        sys.addaudithook(note)  # it cannot be removed, only made idle
+    try:
+        yield found
+    finally:
+        modules = list(sys.modules.values()) if wanted else []
+        wanted = False
+        # A module that came from its cached bytecode was never opened.
+        found.update(
+            file for each in modules if (file := getattr(each, "__dict__", {}).get("__file__"))
+        )
+
+
+def _entry(spec: str) -> Entry:
+    if spec.partition(":")[0].lower().endswith(_DATA) or spec.lower().endswith(_DATA):
+        raise ValueError(_how_to_read(spec))
+    if not is_users(spec):
         return find(spec)
     source, _, name = spec.rpartition(":") if ":" in spec else (spec, "", "")
     if not (source and name):
         raise ValueError(f"problem must be file.py:name or module:name, got {spec!r}")
-    module = _from_file(Path(source)) if source.endswith(".py") else _from_module(source)
+    module = (
+        _from_file(Path(os.path.expanduser(source)))
+        if source.endswith(".py")
+        else _from_module(source)
+    )
     if not hasattr(module, name):
         found = [k for k, v in vars(module).items() if isinstance(v, PACTuple | Problem)]
         hint = f"; it has {', '.join(found)}" if found else ""
@@ -37,19 +111,34 @@ def load(spec: str) -> Entry:
     value = getattr(module, name)
     if not _takes_dimension(value):
         problem = _checked(spec, value, "is")
-        return Entry(spec, lambda _: problem)
+        return Entry(summary=spec, build=lambda _: problem)
     return Entry(
-        spec, lambda dim: _checked(spec, _users(spec, partial(value, dim)), "returned"), _DIM
+        summary=spec,
+        build=lambda dim: _checked(spec, _users(spec, partial(value, dim)), "returned"),
+        dim=_DIM,
     )
 
 
-def configure(
-    spec: str, entry: Entry, dim: int | None, epsilon: float | None, noise: float | None
-) -> Problem[object]:
-    """The problem, with whatever the options change."""
-    problem = build(spec, entry, dim)
-    pac = problem.pac._replace(epsilon=epsilon or problem.pac.epsilon)
-    return replace(problem, pac=pac, noise=problem.noise if noise is None else noise)
+def _how_to_read(file: str) -> str:
+    return (
+        "pacfn reads no data files. Put three lines in problem.py, after importing pandas, pacfn, "
+        "its lab and your classifier, and give problem.py:table as the PROBLEM:\n"
+        f"    frame = pandas.read_csv({file!r})\n"
+        "    learner = pacfn.from_estimator(LogisticRegression())\n"
+        '    table = lab.from_data(frame.drop(columns="label"), frame["label"], learner, 0.05)'
+    )
+
+
+def _configured(choice: Choice, entry: Entry, dim: int | None) -> Problem[Any, Any]:
+    problem = at_epsilon(build(choice.spec, entry, dim), choice.epsilon)
+    if choice.noise is not None:
+        problem = replace(problem, noise=choice.noise)
+    if not choice.traced:
+        return problem
+    pac, shifted = traced(problem.pac), problem.tested_on is not problem.pac.distribution
+    return replace(
+        problem, pac=pac, test_distribution=traced(problem.tested_on) if shifted else None
+    )
 
 
 def _takes_dimension(value: object) -> bool:
@@ -59,7 +148,7 @@ def _takes_dimension(value: object) -> bool:
         return False
 
 
-def _checked(spec: str, value: object, verb: str) -> Problem[object]:
+def _checked(spec: str, value: object, verb: str) -> Problem[Any, Any]:
     if not isinstance(value, PACTuple | Problem):
         raise ValueError(
             f"problem {spec!r} must be a PACTuple, a Problem or a function from a dimension to "
@@ -71,22 +160,18 @@ def _checked(spec: str, value: object, verb: str) -> Problem[object]:
 def _users(what: str, action: Callable[[], A]) -> A:
     try:
         return action()
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         error.add_note(f"Raised while loading {what}.")
         raise
 
 
 def _from_file(path: Path) -> ModuleType:
-    found = importlib.util.spec_from_file_location(_MODULE, path) if path.is_file() else None
+    found = importlib.util.spec_from_file_location(USER_MODULE, path) if path.is_file() else None
     if found is None or found.loader is None:
         raise ValueError(f"problem file {str(path)!r} does not exist")
     sys.path.insert(0, str(path.resolve().parent))  # as `python file.py` does, for its imports
-    module = sys.modules[_MODULE] = importlib.util.module_from_spec(found)
-    try:
-        _users(str(path), partial(found.loader.exec_module, module))
-    finally:
-        # Workers could not import it by that name. Unlisted, its code is sent to them whole.
-        del sys.modules[_MODULE]
+    module = sys.modules[USER_MODULE] = importlib.util.module_from_spec(found)
+    _users(str(path), partial(found.loader.exec_module, module))
     return module
 
 

@@ -7,6 +7,21 @@ from decimal import Decimal
 from pacfn._checks import brief
 
 _POWER = re.compile(r"(\d+)(?:\^|\*\*)(\d+)([+-]\d+)?")
+_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(\.\d{3})+")
+_GROUP = re.compile(r",\s*0\d\d\s*(,|$)")
+
+
+def parse_list(text: str) -> list[str]:
+    """
+    >>> parse_list("10,100")
+    ['10', '100']
+    """
+    if _GROUP.search(text):
+        raise ValueError(
+            f"commas part the numbers of a list, and {text!r} seems to have one inside a number; "
+            "write a thousand as 1000 or 1e3"
+        )
+    return text.split(",")
 
 
 def parse_fraction(name: str, text: str) -> float:
@@ -36,6 +51,11 @@ def parse_whole(name: str, text: str, max_digits: int = 200) -> int:
         if base > 1 and exponent > max_digits / math.log10(base):
             raise too_large
         return int(base**exponent + offset)
+    if _THOUSANDS.fullmatch(text.strip()):
+        raise ValueError(
+            f"{name} must be a whole number, and the point in {text!r} could mark thousands or "
+            "decimals; write it without one"
+        )
     try:
         number = Decimal(text)
     except ArithmeticError:

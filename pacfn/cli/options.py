@@ -10,7 +10,7 @@ import typer
 
 from pacfn import _checks
 from pacfn.cli import terminal
-from pacfn.cli.numbers import parse_fraction, parse_whole
+from pacfn.cli.numbers import parse_fraction, parse_list, parse_whole
 from pacfn.lab import Risk
 from pacfn.rand.stdgen import check_seed
 
@@ -40,7 +40,12 @@ def fraction(name: str) -> Callable[[str], float]:
 
 
 def several(read: Callable[[str], A]) -> Callable[[str], Sequence[A]]:
-    return lambda text: [read(part) for part in text.split(",")]
+    return lambda text: [read(part) for part in parse_list(text)]
+
+
+def path(text: str) -> Path:
+    """With `~` expanded, which a shell leaves alone in `--plot=~/a.png`."""
+    return Path(os.path.expanduser(text))
 
 
 def _noise(text: str) -> float:
@@ -92,7 +97,11 @@ Jobs = Annotated[
     ),
 ]
 Plot = Annotated[
-    Path | None, option("--plot", "FILE", Path, "Write a figure: .png, .svg, .pdf or .jpg.")
+    Path | None, option("--plot", "FILE", path, "Write a figure: .png, .svg, .pdf or .jpg.")
+]
+Traced = Annotated[
+    bool,
+    typer.Option("--traced", help="Run your own pure Python on arrays. The results are the same."),
 ]
 
 

@@ -2,11 +2,14 @@
 
 import signal
 import sys
+import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from pacfn.lab.problem import bound_label
 from pacfn.lab.workers import Progress, start_workers
+
+_PATIENCE, _SLOW_TRIAL = 2.0, 0.001  # seconds
 
 
 def emit(text: str) -> None:
@@ -42,8 +45,8 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], words: int
 
 
 @contextmanager
-def progress(name: str, total: int) -> Iterator[Progress]:
-    """A bar with the time left, on a terminal only."""
+def progress(name: str, total: int, hint: str = "") -> Iterator[Progress]:
+    """A bar with the time left, on a terminal only. `hint` is said once if trials are slow."""
     if not sys.stderr.isatty():
         yield lambda _: None
         return
@@ -60,7 +63,17 @@ def progress(name: str, total: int) -> Iterator[Progress]:
         redirect_stdout=sys.stdout.isatty(),  # rows go above the bar, but never out of a pipe
     ) as bar:
         task = bar.add_task(name, total=total)
-        yield lambda done: bar.advance(task, done)
+        start, finished = time.monotonic(), 0
+
+        def advance(done: int) -> None:
+            nonlocal finished, hint
+            bar.advance(task, done)
+            finished, elapsed = finished + done, time.monotonic() - start
+            if hint and elapsed > max(_PATIENCE, _SLOW_TRIAL * finished):
+                bar.console.print(f"pacfn: {hint}", markup=False, highlight=False)
+                hint = ""
+
+        yield advance
 
 
 def shield_workers(jobs: int) -> None:

@@ -1,16 +1,18 @@
 """What the learners on the real line share."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
-from pacfn._labels import truths
-from pacfn.columns import Array, Column, Flat, select, unzip
+from pacfn.columns import Array, Column, Flat
+from pacfn.columns.labels import truths
+from pacfn.columns.lists import ordered, select, unzip
+from pacfn.pac import Dataset
 
 
-def get_negative_points(data_list: Sequence[tuple[float, bool]]) -> Column[float]:
+def by_label(data_list: Dataset[float, bool]) -> tuple[Column[float], Column[float]]:
+    """The positive points and the negative ones."""
     points, labels = unzip(data_list)
-    return select(~truths(labels), points)
+    positive = truths(labels)
+    return select(positive, ordered(points)), select(~positive, points)
 
 
 def midway(left: float, right: float) -> float:
@@ -19,12 +21,15 @@ def midway(left: float, right: float) -> float:
     return middle if min(left, right) < middle < max(left, right) else left
 
 
-def running_gain(data_list: Sequence[tuple[float, bool]]) -> tuple[Column[float], Array]:
+def running_gain(data_list: Dataset[float, bool]) -> tuple[Column[float], Array]:
     """The distinct points in order, and positives minus negatives among the first i of them.
 
     Calling points i to j - 1 positive saves `gain[j] - gain[i]` mistakes over calling none.
     """
     points, labels = unzip(data_list)
-    distinct, place = np.unique(points.array, return_inverse=True)
-    votes = np.bincount(place, np.where(truths(labels), 1, -1))
-    return Flat(distinct), np.concatenate([[0], votes.cumsum()])
+    order = ordered(points).array.argsort()
+    xs, gain = points.array[order], np.zeros(len(order) + 1, np.int64)
+    (2 * truths(labels)[order] - 1).cumsum(out=gain[1:])
+    ends = np.ones(len(gain), bool)  # of each run of equal points
+    ends[1:-1] = xs[1:] != xs[:-1]
+    return Flat(xs[ends[1:]]), gain[ends]

@@ -1,40 +1,30 @@
-"""The article's boxes in the plane: an interval on each axis."""
+"""The article's boxes in the plane: an interval on each axis.
+
+>>> hypothesis = learn_box([((0.1, 0.5), True), ((0.4, 0.2), True), ((0.9, 0.9), False)])
+>>> hypothesis.x_interval, hypothesis((0.2, 0.3)), hypothesis((0.2, 0.6))
+(Interval(lower=0.1, upper=0.4), True, False)
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeAlias, final
 
-from pacfn._labels import all_hold
-from pacfn.columns import Column, Flat, unzip
+from pacfn._toolz import compose, document
+from pacfn.columns import pack
+from pacfn.columns.lists import map_fst, map_snd
 from pacfn.concepts.constants import never
 from pacfn.concepts.intervals import get_positive_points, points_to_interval, random_interval
+from pacfn.concepts.shapes import ConceptClass
 from pacfn.pac import Concept, Distribution, PACTuple
 from pacfn.rand.monad import Do, do
 from pacfn.rand.primitives import random_float
 from pacfn.rand.sequences import tuple_of
 
 Point: TypeAlias = tuple[float, float]
+Side: TypeAlias = Concept[float, bool]
 
 
-@final
-@dataclass(frozen=True)
-class Box:
-    """What `box_interval` gives."""
-
-    x_interval: Concept[float, bool]
-    y_interval: Concept[float, bool]
-
-    def __call__(self, point: Point) -> bool:
-        x, y = point
-        return self.x_interval(x) and self.y_interval(y)
-
-    def on_columns(self, points: Column[Point]) -> Column[bool]:
-        return Flat(all_hold((self.x_interval, self.y_interval), unzip(points)))
-
-
-def box_interval(
-    x_interval: Concept[float, bool], y_interval: Concept[float, bool]
-) -> Concept[Point, bool]:
+def box_interval(x_interval: Side, y_interval: Side) -> Concept[Point, bool]:
     """True where both coordinates are in their intervals."""
     return Box(x_interval, y_interval)
 
@@ -46,21 +36,41 @@ def random_box() -> Do[Concept[Point, bool]]:
     return box_interval(x_interval, y_interval)
 
 
-# The same draws as the article's do-block; a tuple keeps its array form.
 random_point: Distribution[Point] = tuple_of(random_float, random_float)
 
 
 def points_to_box(positive_points: Sequence[Point]) -> Concept[Point, bool]:
     """The smallest box around the points."""
-    if not len(positive_points):
-        return never
-    xs, ys = unzip(positive_points)
-    return box_interval(points_to_interval(xs), points_to_interval(ys))
+    match pack(positive_points):
+        case []:
+            return never
+        case points:
+            x_interval = points_to_interval(map_fst(points))
+            y_interval = points_to_interval(map_snd(points))
+            return box_interval(x_interval, y_interval)
 
 
-def learn_box(data_list: Sequence[tuple[Point, bool]]) -> Concept[Point, bool]:
-    """The smallest box around the positive examples."""
-    return points_to_box(get_positive_points(data_list))
-
+learn_box = compose(points_to_box, get_positive_points)
 
 box_pac: PACTuple[Point, bool] = PACTuple(random_point, random_box, learn_box, 0.01)
+
+
+# The article ends here. A concept is a value, so that it prints, compares and pickles.
+
+
+@final
+@dataclass(frozen=True)
+class Box:
+    """What `box_interval` gives."""
+
+    x_interval: Side
+    y_interval: Side
+
+    def __call__(self, point: Point) -> bool:
+        x, y = point
+        return self.x_interval(x) and self.y_interval(y)
+
+
+BOXES = ConceptClass(vc_dimension=lambda dim: 2 * dim)
+
+document(__name__, learn_box="The smallest box around the positive examples.")

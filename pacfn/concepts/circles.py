@@ -6,11 +6,14 @@ from typing import final
 
 import numpy as np
 
-from pacfn.columns import Column, Flat, maximum, unzip
+from pacfn.columns import Column, Flat
+from pacfn.columns.forms import on_columns
+from pacfn.columns.lists import maximum, unzip
 from pacfn.concepts.boxes import Point
 from pacfn.concepts.constants import never
 from pacfn.concepts.intervals import get_positive_points
-from pacfn.pac import Concept, Distribution, PACTuple
+from pacfn.concepts.shapes import ConceptClass, Parameters
+from pacfn.pac import Concept, Dataset, Distribution, PACTuple
 from pacfn.rand.distributions import uniform
 from pacfn.rand.sequences import tuple_of
 
@@ -22,7 +25,7 @@ def _norms(points: Sequence[Point]) -> Column[float]:
 
 @final
 @dataclass(frozen=True)
-class Circle:
+class Circle(Parameters):
     """True within `radius` of the origin, the rim included."""
 
     radius: float
@@ -30,14 +33,19 @@ class Circle:
     def __call__(self, point: Point) -> bool:
         return _norms([point])[0] <= self.radius  # `math.hypot` rounds differently
 
-    def on_columns(self, points: Column[Point]) -> Column[bool]:
-        return Flat(_norms(points).array <= self.radius)
+
+@on_columns.of(Circle.__call__)
+def _on_columns(c: Circle, points: Column[Point]) -> Column[bool]:
+    return Flat(_norms(points).array <= c.radius)
+
+
+CIRCLES = ConceptClass(vc_dimension=lambda _: 1)
 
 
 random_circle: Distribution[Concept[Point, bool]] = uniform(0.5, 1).map(Circle)
 
 
-def learn_circle(data_list: Sequence[tuple[Point, bool]]) -> Concept[Point, bool]:
+def learn_circle(data_list: Dataset[Point, bool]) -> Concept[Point, bool]:
     """The smallest circle about the origin that holds the positive examples.
 
     >>> learn_circle([((3.0, 4.0), True), ((6.0, 0.0), False)])

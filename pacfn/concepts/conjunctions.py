@@ -1,63 +1,50 @@
-"""The article's conjunctions of literals, with its learner corrected and as published."""
+"""The article's conjunctions of literals, with its learner corrected and as published.
+
+>>> examples = [((False, True), True), ((True, True), True)]
+>>> learn_literal_expression(examples)
+Conjunction(literals=(Literal.UNUSED, Literal.USED))
+>>> learn_literal_expression_as_published(examples)
+Conjunction(literals=(Literal.NEGATED, Literal.USED))
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum
-from functools import partial, reduce
 from itertools import repeat
-from typing import TypeAlias, final
+from typing import TypeAlias, assert_never, final
 
-import numpy as np
-
-from pacfn.columns import Column, Flat, Rows, foldr, last_runs, pack, with_array_form
+from pacfn._checks import brief
+from pacfn._toolz import compose, document
+from pacfn.columns import pack
+from pacfn.columns.labels import bit
+from pacfn.columns.lists import foldr
 from pacfn.concepts.constants import never
 from pacfn.concepts.intervals import get_positive_points
+from pacfn.concepts.shapes import ConceptClass
 from pacfn.pac import Concept, Distribution, PACTuple
 from pacfn.rand.primitives import random_bool, random_float
 from pacfn.rand.sequences import vector_of
 
+BoolVector: TypeAlias = tuple[bool, ...]
+LiteralVector: TypeAlias = tuple["Literal", ...]
+
 
 class Literal(Enum):
-    USED = "Used"
-    NEGATED = "Negated"
-    UNUSED = "Unused"
+    USED, NEGATED, UNUSED = "Used", "Negated", "Unused"
 
     def __repr__(self) -> str:
         return f"Literal.{self.name}"
 
 
-USED, NEGATED, UNUSED = Literal
-
-BoolVector: TypeAlias = tuple[bool, ...]
-LiteralVector: TypeAlias = tuple[Literal, ...]
-
-
 def eval_literal(literal: Literal, x: bool) -> bool:
     """Whether one variable's value satisfies its literal."""
-    if literal is UNUSED:
-        return True
-    return not x if literal is NEGATED else x
-
-
-@final
-@dataclass(frozen=True)
-class Conjunction:
-    """What `satisfies_literal` gives."""
-
-    literals: LiteralVector
-
-    def __call__(self, bools: BoolVector) -> bool:
-        return len(bools) == len(self.literals) and all(map(eval_literal, self.literals, bools))
-
-    def on_columns(self, vectors: Column[BoolVector]) -> Column[bool]:
-        if not isinstance(vectors, Rows) or len(vectors.fields) != len(self.literals):
-            return pack(map(self, vectors))
-        satisfied = np.ones(len(vectors), bool)
-        for literal, bools in zip(self.literals, vectors.fields, strict=True):
-            if literal is not UNUSED:  # a column that is not read is never drawn
-                bits = bools.array.astype(bool, copy=False)
-                satisfied &= bits if literal is USED else ~bits
-        return Flat(satisfied)
+    match literal:
+        case Literal.UNUSED:
+            return True
+        case Literal.NEGATED:
+            return not bit(x)
+        case Literal.USED:    return bit(x)  # fmt: skip
+    assert_never(literal)
 
 
 def satisfies_literal(literals: Iterable[Literal]) -> Concept[BoolVector, bool]:
@@ -67,7 +54,11 @@ def satisfies_literal(literals: Iterable[Literal]) -> Concept[BoolVector, bool]:
 
 def float_to_literal(val: float) -> Literal:
     """A tenth of the unit interval is used, a tenth negated, and the rest unused."""
-    return USED if val <= 0.1 else NEGATED if val <= 0.2 else UNUSED
+    if val <= 0.1:
+        return Literal.USED
+    elif val <= 0.2:
+        return Literal.NEGATED
+    else: return Literal.UNUSED  # fmt: skip
 
 
 random_literal: Distribution[Literal] = random_float.map(float_to_literal)
@@ -85,53 +76,61 @@ def random_bool_vector(n: int) -> Distribution[BoolVector]:
 
 def update_literal(literal: Literal, x: bool) -> Literal:
     """The article's table: what a literal becomes on seeing `x` in a positive example."""
-    if literal is USED:
-        return USED if x else NEGATED
-    if literal is NEGATED:
-        return UNUSED if x else NEGATED
-    return UNUSED
+    match Literal(literal), bit(x):
+        case Literal.USED, True:
+            return Literal.USED
+        case Literal.USED, False:
+            return Literal.NEGATED
+        case Literal.NEGATED, True:
+            return Literal.UNUSED
+        case Literal.NEGATED, False:
+            return Literal.NEGATED
+        case _:                      return Literal.UNUSED  # fmt: skip
 
 
-def _update_by_variable(literals: Iterable[Literal], vectors: Rows[BoolVector]) -> LiteralVector:
-    # A value that comes twice in a row changes nothing more, and three runs settle any literal.
-    return tuple(map(partial(reduce, update_literal), map(last_runs, vectors.fields), literals))
-
-
-@with_array_form(on_fold=_update_by_variable)
 def update_literal_vector(bools: BoolVector, literals: Iterable[Literal]) -> LiteralVector:
     """`update_literal` at each position, as far as the shorter of the two goes."""
     return tuple(map(update_literal, literals, bools))
 
 
-def _fold(literals: Iterable[Literal], data_list: Sequence[BoolVector]) -> Iterable[Literal]:
-    return foldr(update_literal_vector, literals, data_list)
-
-
 def points_to_bool_vector(data_list: Sequence[BoolVector]) -> Concept[BoolVector, bool]:
     """The most specific conjunction that is true of every vector."""
-    if not len(data_list):
-        return never
-    # Turning Negated forgets the Trues seen so far. A second pass sees them again.
-    return satisfies_literal(_fold(_fold(repeat(USED), data_list), data_list))
+    # The article folds once. Turning Negated forgets the Trues so far; a second fold sees them.
+    new_assign = _fold(_fold(repeat(Literal.USED), vectors := pack(data_list)), vectors)
+    return satisfies_literal(new_assign) if vectors else never
 
 
-def learn_literal_expression(
-    data_list: Sequence[tuple[BoolVector, bool]],
-) -> Concept[BoolVector, bool]:
-    """The most specific conjunction that is true of the positive examples.
-
-    >>> learn_literal_expression([((False, True), True), ((True, True), True)])
-    Conjunction(literals=(Literal.UNUSED, Literal.USED))
-    """
-    return points_to_bool_vector(get_positive_points(data_list))
+learn_literal_expression = compose(points_to_bool_vector, get_positive_points)
 
 
-def learn_literal_expression_as_published(
-    data_list: Sequence[tuple[BoolVector, bool]],
-) -> Concept[BoolVector, bool]:
-    """The article's single pass, which can misfit its own examples: see docs/errata.md."""
-    positive_points = get_positive_points(data_list)
-    return satisfies_literal(_fold(repeat(USED), positive_points)) if positive_points else never
+# The article ends here. A concept is a value, so that it prints, compares and pickles.
+
+
+@final
+@dataclass(frozen=True)
+class Conjunction:
+    """What `satisfies_literal` gives."""
+
+    literals: LiteralVector
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "literals", tuple(self.literals))
+        if not set(map(type, self.literals)) <= {Literal}:
+            raise TypeError(f"expected literals such as Literal.USED, got {brief(self.literals)}")
+
+    def __call__(self, bools: BoolVector) -> bool:
+        return len(bools) == len(self.literals) and all(map(eval_literal, self.literals, bools))
+
+
+def _fold(literals: Iterable[Literal], vectors: Sequence[BoolVector]) -> Iterable[Literal]:
+    return foldr(update_literal_vector, literals, vectors)
+
+
+def _folded_once(vectors: Sequence[BoolVector]) -> Concept[BoolVector, bool]:
+    return satisfies_literal(_fold(repeat(Literal.USED), vectors)) if vectors else never
+
+
+learn_literal_expression_as_published = compose(_folded_once, get_positive_points)
 
 
 def conjunction_pac(k: int) -> PACTuple[BoolVector, bool]:
@@ -139,3 +138,13 @@ def conjunction_pac(k: int) -> PACTuple[BoolVector, bool]:
     return PACTuple(
         random_bool_vector(k), random_literal_expression(k), learn_literal_expression, 0.01
     )
+
+
+# With the concept that is always false. The four of one variable shatter its two points.
+CONJUNCTIONS = ConceptClass(vc_dimension=lambda k: max(k, 2), size=lambda k: 3**k + 1)
+
+document(
+    __name__,
+    learn_literal_expression="The most specific conjunction that is true of the positive examples.",
+    learn_literal_expression_as_published="The article's one fold, which can misfit its examples.",
+)

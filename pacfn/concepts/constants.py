@@ -1,26 +1,32 @@
-"""The two concepts that ignore the point."""
+"""Concepts that ignore the point."""
 
 from dataclasses import dataclass
-from typing import final
+from typing import Generic, final
 
 import numpy as np
+from typing_extensions import TypeVar
 
 from pacfn.columns import Column, Flat
+from pacfn.columns.forms import on_columns
 from pacfn.pac import Concept
+
+Y = TypeVar("Y", covariant=True, default=bool)
 
 
 @final
 @dataclass(frozen=True)
-class Constant:
+class Constant(Generic[Y]):
     """The same label everywhere."""
 
-    label: bool
+    label: Y
 
-    def __call__(self, point: object) -> bool:
+    def __call__(self, point: object) -> Y:
         return self.label
 
-    def on_columns(self, points: Column[object]) -> Column[bool]:
-        return Flat(np.full(len(points), self.label))
+
+@on_columns.of(Constant.__call__)
+def _on_columns(c: Constant[object], points: Column[object]) -> Column[object] | None:
+    return Flat(np.full(len(points), c.label)) if type(c.label) is bool else None
 
 
 never: Concept[object, bool] = Constant(False)

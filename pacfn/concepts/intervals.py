@@ -1,32 +1,24 @@
-"""The article's intervals, and the learner that takes the tightest."""
+"""The article's intervals, and the learner that takes the tightest.
+
+>>> hypothesis = learn_interval([(0.1, False), (0.3, True), (0.6, True)])
+>>> hypothesis, hypothesis(0.5), hypothesis(0.7)
+(Interval(lower=0.3, upper=0.6), True, False)
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypeVar, final
+from typing import final
 
-from pacfn._labels import truths
-from pacfn.columns import Column, Flat, maximum, minimum, select, unzip
+from pacfn._checks import plain
+from pacfn._toolz import compose, document
+from pacfn.columns import pack
+from pacfn.columns.labels import filter_snd
+from pacfn.columns.lists import map_fst, maximum, minimum
 from pacfn.concepts.constants import never
+from pacfn.concepts.shapes import ConceptClass, Parameters
 from pacfn.pac import Concept, PACTuple
 from pacfn.rand.monad import Do, do
 from pacfn.rand.primitives import random_float
-
-X = TypeVar("X")
-
-
-@final
-@dataclass(frozen=True)
-class Interval:
-    """What `is_in_interval` gives."""
-
-    lower: float
-    upper: float
-
-    def __call__(self, val: float) -> bool:
-        return self.lower <= val <= self.upper
-
-    def on_columns(self, vals: Column[float]) -> Column[bool]:
-        return Flat((vals.array >= self.lower) & (vals.array <= self.upper))
 
 
 def is_in_interval(lower: float, upper: float) -> Concept[float, bool]:
@@ -47,26 +39,41 @@ def random_interval() -> Do[Concept[float, bool]]:
     return is_in_interval(lower, upper)
 
 
-def get_positive_points(data_list: Sequence[tuple[X, bool]]) -> Sequence[X]:
-    """The points whose label is true."""
-    points, labels = unzip(data_list)
-    return select(truths(labels), points)
+get_positive_points = compose(map_fst, filter_snd)
 
 
 def points_to_interval(positive_points: Sequence[float]) -> Concept[float, bool]:
     """The smallest interval around the points."""
-    if not len(positive_points):
-        return never
-    return is_in_interval(minimum(positive_points), maximum(positive_points))
+    match pack(positive_points):
+        case []:
+            return never
+        case points: return is_in_interval(minimum(points), maximum(points))  # fmt: skip
 
 
-def learn_interval(data_list: Sequence[tuple[float, bool]]) -> Concept[float, bool]:
-    """The smallest interval around the positive examples.
-
-    >>> learn_interval([(0.1, False), (0.3, True), (0.6, True)])
-    Interval(lower=0.3, upper=0.6)
-    """
-    return points_to_interval(get_positive_points(data_list))
-
+learn_interval = compose(points_to_interval, get_positive_points)
 
 interval_pac: PACTuple[float, bool] = PACTuple(random_float, random_interval, learn_interval, 0.01)
+
+
+# The article ends here. A concept is a value, so that it prints, compares and pickles.
+
+
+@final
+@dataclass(frozen=True)
+class Interval(Parameters):
+    """What `is_in_interval` gives."""
+
+    lower: float
+    upper: float
+
+    def __call__(self, val: float) -> bool:
+        return self.lower <= plain(val) <= self.upper
+
+
+INTERVALS = ConceptClass(vc_dimension=lambda _: 2)
+
+document(
+    __name__,
+    get_positive_points="The points whose label is true.",
+    learn_interval="The smallest interval around the positive examples.",
+)

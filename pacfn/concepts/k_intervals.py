@@ -1,6 +1,6 @@
 """Unions of at most k intervals, learned by fewest mistakes."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import final
 
@@ -8,9 +8,12 @@ import numpy as np
 
 from pacfn import _checks
 from pacfn._toolz import partition
-from pacfn.columns import Column, Flat
+from pacfn.columns import Column, Flat, pack
+from pacfn.columns.forms import on_columns
 from pacfn.concepts._line import running_gain
-from pacfn.pac import Concept, Distribution, PACTuple, sample_from
+from pacfn.concepts.shapes import ConceptClass, compared, number, spans
+from pacfn.pac import Concept, Dataset, Distribution, Learner, PACTuple, sample_from
+from pacfn.rand.laws import Span
 from pacfn.rand.primitives import random_float
 
 _MAX_TABLE = 4_000_000_000  # examples times intervals in one fit, at two bits each
@@ -23,14 +26,35 @@ class IntervalUnion:
 
     intervals: tuple[tuple[float, float], ...]
 
-    def __call__(self, x: float) -> bool:
-        return any(lower <= x <= upper for lower, upper in self.intervals)
+    def __post_init__(self) -> None:
+        pairs = tuple([(number(lower), number(upper)) for lower, upper in self.intervals])
+        object.__setattr__(self, "intervals", pairs)
 
-    def on_columns(self, xs: Column[float]) -> Column[bool]:
-        inside = np.zeros(len(xs), bool)
-        for lower, upper in self.intervals:
-            inside |= (xs.array >= lower) & (xs.array <= upper)
-        return Flat(inside)
+    def __call__(self, x: float) -> bool:
+        return any(lower <= _checks.plain(x) <= upper for lower, upper in self.intervals)
+
+
+@on_columns.of(IntervalUnion.__call__)
+def _on_columns(c: IntervalUnion, column: Column[float]) -> Column[bool]:
+    inside = np.zeros(len(column), bool)
+    for lower, upper in c.intervals:
+        xs = compared(column, lower, upper)
+        inside |= (xs >= lower) & (xs <= upper)
+    return Flat(inside)
+
+
+@spans.of(IntervalUnion.__call__)
+def _spans(c: IntervalUnion) -> list[Span]:
+    merged: list[Span] = []
+    for lower, upper in sorted(ends for ends in c.intervals if ends[0] <= ends[1]):
+        start, end = (lower, False), (upper, True)
+        if merged and start <= merged[-1][1]:
+            start, end = merged[-1][0], max(end, merged.pop()[1])
+        merged.append((start, end))
+    return merged
+
+
+UNIONS = ConceptClass(vc_dimension=lambda k: 2 * k)
 
 
 def _between(ends: Iterable[float]) -> Concept[float, bool]:
@@ -41,7 +65,7 @@ def random_k_intervals(k: int) -> Distribution[Concept[float, bool]]:
     return sample_from(2 * _checks.dimension(k), random_float).map(_between)
 
 
-def learn_k_intervals(k: int) -> Callable[[Sequence[tuple[float, bool]]], Concept[float, bool]]:
+def learn_k_intervals(k: int) -> Learner[float, bool]:
     """The learner of at most `k` intervals with the fewest mistakes, in O(mk) after sorting.
 
     It uses as few intervals as that allows, and each ends at an example.
@@ -59,12 +83,13 @@ class _Learner(_checks.Limited):
     def check_size(self, m: int) -> None:
         _checks.whole("examples times k", m * self.k, 0, _MAX_TABLE)
 
-    def __call__(self, data_list: Sequence[tuple[float, bool]]) -> Concept[float, bool]:
-        self.check_size(len(data_list))
-        return _fewest_mistakes(self.k, data_list)
+    def __call__(self, data_list: Dataset[float, bool]) -> Concept[float, bool]:
+        examples = pack(data_list)
+        self.check_size(len(examples))
+        return _fewest_mistakes(self.k, examples)
 
 
-def _fewest_mistakes(k: int, data_list: Sequence[tuple[float, bool]]) -> Concept[float, bool]:
+def _fewest_mistakes(k: int, data_list: Dataset[float, bool]) -> Concept[float, bool]:
     points, gain = running_gain(data_list)
     # best[i]: the most that the intervals so far can gain on the first i points.
     best, choices = np.zeros_like(gain), []
@@ -74,14 +99,12 @@ def _fewest_mistakes(k: int, data_list: Sequence[tuple[float, bool]]) -> Concept
         if better[-1] == best[-1]:  # each interval adds no more than the one before
             break
         # Where an interval would open and close: two bits a point, for the walk back.
-        rises = np.diff(better, prepend=-1) > 0
-        choices.append(np.packbits([opened == best - gain, rises], axis=1))
+        choices.append((np.packbits(opened == best - gain), np.packbits(better[1:] > better[:-1])))
         best = better
     ends, stop = [], len(points)
-    for bits in reversed(choices):
-        opens, closes = np.unpackbits(bits, axis=1)
-        stop = int(closes[: stop + 1].nonzero()[0][-1])
-        start = int(opens[:stop].nonzero()[0][-1])
+    for opens, closes in reversed(choices):
+        stop = np.unpackbits(closes).tobytes().rindex(1, 0, stop) + 1
+        start = np.unpackbits(opens).tobytes().rindex(1, 0, stop)
         ends += [points[start], points[stop - 1]]
         stop = start
     return _between(ends)

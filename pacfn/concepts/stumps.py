@@ -1,35 +1,49 @@
 """Decision stumps: a threshold with either sign, learned by fewest mistakes."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import final
 
 import numpy as np
 
+from pacfn._checks import plain
 from pacfn.columns import Column, Flat
+from pacfn.columns.forms import on_columns
 from pacfn.concepts._line import midway, running_gain
-from pacfn.pac import Concept, PACTuple
+from pacfn.concepts.shapes import ConceptClass, Parameters, between, compared, spans
+from pacfn.pac import Concept, Dataset, PACTuple
 from pacfn.rand.distributions import uniform
+from pacfn.rand.laws import END, START, Span
 from pacfn.rand.monad import Rand
 
 
 @final
 @dataclass(frozen=True)
-class Stump:
+class Stump(Parameters):
     """`above` is the label past the threshold; the other label holds up to it and at it."""
 
     threshold: float
     above: bool = True
 
     def __call__(self, x: float) -> bool:
-        return (x > self.threshold) == self.above
-
-    def on_columns(self, xs: Column[float]) -> Column[bool]:
-        return Flat((xs.array > self.threshold) == self.above)
+        return (plain(x) > self.threshold) == self.above
 
 
-def learn_stump(data_list: Sequence[tuple[float, bool]]) -> Concept[float, bool]:
+@on_columns.of(Stump.__call__)
+def _on_columns(c: Stump, xs: Column[float]) -> Column[bool]:
+    return Flat((compared(xs, c.threshold) > c.threshold) == c.above)
+
+
+@spans.of(Stump.__call__)
+def _spans(c: Stump) -> list[Span]:
+    cut = (c.threshold, True)
+    return between(cut, END) if c.above else between(START, cut)
+
+
+STUMPS = ConceptClass(vc_dimension=lambda _: 2)
+
+
+def learn_stump(data_list: Dataset[float, bool]) -> Concept[float, bool]:
     """The stump with the fewest mistakes, cut midway between neighbours, in O(m log m).
 
     Ties go to true-above, then to the leftmost cut.

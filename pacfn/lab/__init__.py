@@ -1,23 +1,34 @@
-"""The laboratory: exact error, kept trials, the true sample size, and figures."""
+"""The laboratory: exact error, curves, the true sample size, tables, VC dimension and figures."""
 
 from pacfn.lab.catalogue import named_problem
 from pacfn.lab.complexity import Complexity, sample_complexity
+from pacfn.lab.curves import Curve, measure_curve
 from pacfn.lab.estimate import Estimate
-from pacfn.lab.figures import plot_complexity, plot_curve, plot_errors
-from pacfn.lab.picture import plot_trial
-from pacfn.lab.problem import Learnable, Problem
+from pacfn.lab.experiment import run_trial
+from pacfn.lab.plots.curves import plot_curve, plot_errors
+from pacfn.lab.plots.growth import plot_complexity
+from pacfn.lab.plots.picture import plot_trial
+from pacfn.lab.problem import Learnable, Problem, Risk
 from pacfn.lab.risk import true_error
-from pacfn.lab.trial import Risk, Trial, run_trial
+from pacfn.lab.shattering import labellings, shatters
+from pacfn.lab.tables import from_data
+from pacfn.lab.trial import Trial
 from pacfn.lab.trials import Trials, measure_delta, run_trials
+from pacfn.lab.vc import VCDimension, vc_dimension
 
 __all__ = [
     "Complexity",
+    "Curve",
     "Estimate",
     "Learnable",
     "Problem",
     "Risk",
     "Trial",
     "Trials",
+    "VCDimension",
+    "from_data",
+    "labellings",
+    "measure_curve",
     "measure_delta",
     "named_problem",
     "plot_complexity",
@@ -27,5 +38,7 @@ __all__ = [
     "run_trial",
     "run_trials",
     "sample_complexity",
+    "shatters",
     "true_error",
+    "vc_dimension",
 ]

@@ -1,50 +1,29 @@
 """The words on figures and tables."""
 
-from __future__ import annotations
+from typing import TypeVar
 
-from textwrap import fill
-from typing import TYPE_CHECKING, TypeVar
-
-from pacfn.lab.problem import Problem
-from pacfn.lab.trial import Risk
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from pacfn.lab.problem import Problem, Risk
 
 X = TypeVar("X")
+Y = TypeVar("Y")
 
-SAMPLED_NOTE = "Error is sampled from a test set, so small δ reads a little high."
+HELD_OUT_NOTE = (
+    "Error is held out: each trial is scored on the rows that it did not train on. Intervals "
+    "cover the shuffling of this one table, and not the luck of the table itself."
+)
 
 
 def risk_note(risk: Risk) -> str:
-    return "Error is exact." if risk == "exact" else SAMPLED_NOTE
+    if risk == "sampled":
+        return "Error is sampled from a test set, so small δ reads a little high."
+    return "Error is exact." if risk == "exact" else HELD_OUT_NOTE
 
 
-def title(problem: Problem[X]) -> str:
-    return f"{problem.name}: ε = {problem.pac.epsilon:g}{noise_suffix(problem)}"
+def title(problem: Problem[X, Y], epsilon: float | None = None) -> str:
+    return f"{problem.name}: ε = {epsilon or problem.pac.epsilon:g}{conditions(problem)}"
 
 
-def noise_suffix(problem: Problem[X]) -> str:
-    return f", noise {problem.noise:g}" if problem.noise else ""
-
-
-def annotate(ax: Axes, heading: str, xlabel: str, ylabel: str, note: str) -> Axes:
-    """Label the axes, with the legend beside them. Users' names are never read as mathtext."""
-    ax.set_title(fill(heading, 64), y=1, parse_math=False)  # its own `wrap` would parse them
-    ax.set_xlabel(xlabel)
-    ax.set_ylabel(ylabel)
-    legend = ax.legend(loc="upper left", bbox_to_anchor=(1.01, 1), frameon=False, fontsize="small")
-    for text in legend.get_texts():
-        text.set_parse_math(False)
-    ax.annotate(
-        fill(note, 110),
-        (0, 0),
-        (0, -6),
-        xycoords=("axes fraction", ax.xaxis.label),
-        textcoords="offset points",
-        va="top",
-        fontsize="small",
-        color="#444444",
-        parse_math=False,
-    )
-    return ax
+def conditions(problem: Problem[X, Y]) -> str:
+    noise = problem.noise
+    flips = ", noise by example" if callable(noise) else f", noise {noise:g}" if noise else ""
+    return flips + (", error over the best in the class" if problem.best_in_class else "")

@@ -1,16 +1,24 @@
 """The named problems, each with the bounds that hold for it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
-from functools import partial
 from types import MappingProxyType
 from typing import Any, Literal, NamedTuple, TypeAlias, overload
 
 import pacfn
 from pacfn import _checks, bounds
+from pacfn.bounds import Bound
+from pacfn.concepts.boxes import BOXES
+from pacfn.concepts.circles import CIRCLES
+from pacfn.concepts.conjunctions import CONJUNCTIONS
+from pacfn.concepts.half_lines import HALF_LINES
 from pacfn.concepts.hyperboxes import Vector
-from pacfn.lab.problem import Problem
+from pacfn.concepts.intervals import INTERVALS
+from pacfn.concepts.k_intervals import UNIONS
+from pacfn.concepts.shapes import ConceptClass
+from pacfn.concepts.stumps import STUMPS
+from pacfn.lab.problem import Problem, at_epsilon
 from pacfn.pac import PACTuple
 from pacfn.rand.monad import Rand
 
@@ -21,20 +29,46 @@ class Entry(NamedTuple):
     """A problem for each dimension, and the defaults of its curve."""
 
     summary: str
-    build: Callable[[int], Problem[Any]]  # the type of its points depends on the name
+    build: Callable[[int], Problem[Any, Any]]  # the type of its points depends on the name
     dim: int | None = None  # None where there is no dimension to choose
     max_m: int = 1000
 
 
-def _vc(dim: int) -> tuple[bounds.Bound, ...]:
-    # A consistent learner has no training error, so a bound on deviation is one on error too.
-    return bounds.vc_anthony_bartlett(dim), bounds.vc_blumer(dim), bounds.vc_deviation(dim)
+def _consistent(
+    pac: PACTuple[Any, bool],
+    kind: ConceptClass,
+    dim: int,
+    *,
+    own: Sequence[Bound] = (),
+    further: Sequence[Bound] = (),
+    monotone: bool = False,
+) -> Problem[Any]:
+    """A learner that fits its examples within the class, and so has the class's bounds.
+
+    It has no training error, so a bound on deviation is one on error too. Columns keep this order.
+    """
+    vc, size = kind.vc_dimension(dim), kind.size and kind.size(dim)
+    valid = (
+        *([bounds.finite_class(size)] if size else []),
+        *own,
+        *([bounds.hoeffding(size), bounds.agnostic_erm(size)] if size else []),
+        *(bounds.vc_anthony_bartlett(vc), bounds.vc_blumer(vc), bounds.vc_deviation(vc)),
+        *(bounds.vc_consistent(vc), bounds.vc_sauer(vc), bounds.rademacher(vc)),
+        *([bounds.hoeffding_one_sided(size)] if size else []),
+        *further,
+    )
+    return Problem(pac, bounds=valid, monotone=monotone, vc_dimension=vc)
 
 
-def _tightest(pac: PACTuple[Any, bool], dim: int) -> Problem[Any]:
-    line = (bounds.consistent_interval(),) if dim == 1 else ()
-    valid = (bounds.box_union(dim), bounds.box_binomial(dim), *line, *_vc(2 * dim))
-    return Problem(pac, bounds=valid, monotone=True)
+def _tightest(pac: PACTuple[Any, bool], dim: int, kind: ConceptClass = BOXES) -> Problem[Any]:
+    own = [
+        bounds.box_union(dim),
+        bounds.box_binomial(dim),
+        *[bounds.consistent_interval()] * (dim == 1),
+    ]
+    return _consistent(
+        pac, kind, dim, own=own, further=[bounds.compression(2 * dim)], monotone=True
+    )
 
 
 def _box(dim: int) -> Problem[Any]:
@@ -60,84 +94,105 @@ def _cross(dim: int) -> Problem[Vector]:
 
 
 def _conjunction(k: int) -> Problem[pacfn.BoolVector]:
-    size = 3**k + 1  # with the hypothesis that is always false
-    valid = (
-        bounds.finite_class(size),
-        bounds.conjunction_binomial(k),
-        bounds.hoeffding(size),
-        bounds.agnostic_erm(size),
-        *_vc(max(k, 2)),  # the four concepts of one variable shatter its two points
+    own, further = [bounds.conjunction_binomial(k)], [bounds.compression(k + 1)]
+    return _consistent(
+        pacfn.conjunction_pac(k), CONJUNCTIONS, k, own=own, further=further, monotone=True
     )
-    return Problem(pacfn.conjunction_pac(k), bounds=valid, monotone=True)
 
 
 def _as_published(k: int) -> Problem[pacfn.BoolVector]:
-    pac = pacfn.conjunction_pac(k)._replace(learn_fn=pacfn.learn_literal_expression_as_published)
-    return Problem(pac, disputed=(bounds.finite_class(3**k + 1),))
+    corrected = _conjunction(k)
+    pac = corrected.pac._replace(learn_fn=pacfn.learn_literal_expression_as_published)
+    return Problem(pac, disputed=corrected.bounds[:1], vc_dimension=corrected.vc_dimension)
 
 
-def _threshold(pac: PACTuple[Any, bool], monotone: bool, _: int) -> Problem[Any]:
-    return Problem(pac, bounds=(bounds.half_line(), *_vc(1)), monotone=monotone)
+def _threshold(pac: PACTuple[Any, bool], kind: ConceptClass, at_an_example: bool) -> Problem[Any]:
+    further = (
+        [bounds.compression(1), bounds.support_binomial(1)]
+        if at_an_example
+        else [bounds.compression(2)]
+    )
+    return _consistent(
+        pac, kind, 1, own=[bounds.half_line()], further=further, monotone=at_an_example
+    )
+
+
+def _half_line(learn_fn: pacfn.Learner[float, bool]) -> Callable[[int], Problem[float]]:
+    pac = pacfn.half_line_pac._replace(learn_fn=learn_fn)
+    return lambda _: _threshold(pac, HALF_LINES, learn_fn is not pacfn.learn_half_line)
 
 
 def _loosest(_: int) -> Problem[float]:
     pac = pacfn.interval_pac._replace(learn_fn=pacfn.learn_interval_loosest)
-    return Problem(pac, bounds=(bounds.consistent_interval(), *_vc(2)))
+    return _consistent(
+        pac, INTERVALS, 1, own=[bounds.consistent_interval()], further=[bounds.compression(3)]
+    )
 
 
 def _widest_gap(_: int) -> Problem[float]:
     pac = pacfn.interval_pac._replace(
         generate_concept=Rand.from_value(pacfn.never), learn_fn=pacfn.learn_interval_widest_gap
     )
-    return Problem(pac, bounds=_vc(2), disputed=(bounds.consistent_interval(),))
+    return replace(_consistent(pac, INTERVALS, 1), disputed=(bounds.consistent_interval(),))
 
-
-_half_line_by = pacfn.half_line_pac._replace
 
 PROBLEMS: Mapping[str, Entry] = MappingProxyType(
     {
         "interval": Entry(
-            "the article's intervals", partial(_tightest, pacfn.interval_pac), max_m=600
+            summary="the article's intervals",
+            build=lambda _: _tightest(pacfn.interval_pac, 1, INTERVALS),
+            max_m=600,
         ),
-        "box": Entry("the article's boxes, in any dimension", _box, 2),
-        "conjunction": Entry("conjunctions, with the corrected learner", _conjunction, 16, 500),
+        "box": Entry(summary="the article's boxes, in any dimension", build=_box, dim=2),
+        "conjunction": Entry(
+            summary="conjunctions, with the corrected learner",
+            build=_conjunction,
+            dim=16,
+            max_m=500,
+        ),
         "conjunction-as-published": Entry(
-            "the article's inconsistent learner", _as_published, 16, 500
+            summary="the article's inconsistent learner", build=_as_published, dim=16, max_m=500
         ),
         "half-line": Entry(
-            "a threshold, cut midway in the gap",
-            partial(_threshold, pacfn.half_line_pac, False),
+            summary="a threshold, cut midway in the gap",
+            build=_half_line(pacfn.learn_half_line),
             max_m=600,
         ),
         "half-line-tightest": Entry(
-            "a threshold, cut at the least positive",
-            partial(_threshold, _half_line_by(learn_fn=pacfn.learn_half_line_tightest), True),
+            summary="a threshold, cut at the least positive",
+            build=_half_line(pacfn.learn_half_line_tightest),
             max_m=600,
         ),
         "half-line-loosest": Entry(
-            "a threshold, cut at the greatest negative",
-            partial(_threshold, _half_line_by(learn_fn=pacfn.learn_half_line_loosest), True),
+            summary="a threshold, cut at the greatest negative",
+            build=_half_line(pacfn.learn_half_line_loosest),
             max_m=600,
         ),
-        "interval-loosest": Entry("intervals, out to the nearest negatives", _loosest),
-        "interval-widest-gap": Entry(
-            'an empty target; refutes "PAC Examples"', _widest_gap, max_m=1200
+        "interval-loosest": Entry(
+            summary="intervals, out to the nearest negatives", build=_loosest
         ),
-        "box-cube": Entry("boxes, with the whole cube as target", _cube, 2),
-        "box-cross": Entry("boxes at their worst: points on the axes", _cross, 2),
+        "interval-widest-gap": Entry(
+            summary='an empty target; refutes "PAC Examples"', build=_widest_gap, max_m=1200
+        ),
+        "box-cube": Entry(summary="boxes, with the whole cube as target", build=_cube, dim=2),
+        "box-cross": Entry(summary="boxes at their worst: points on the axes", build=_cross, dim=2),
         "circle": Entry(
-            "circles about the origin", partial(_threshold, pacfn.circle_pac, True), max_m=600
+            summary="circles about the origin",
+            build=lambda _: _threshold(pacfn.circle_pac, CIRCLES, True),
+            max_m=600,
         ),
         "stump": Entry(
-            "either sign, by fewest mistakes",
-            lambda _: Problem(pacfn.stump_pac, bounds=_vc(2)),
+            summary="either sign, by fewest mistakes",
+            build=lambda _: _consistent(
+                pacfn.stump_pac, STUMPS, 1, further=[bounds.compression(2)]
+            ),
             max_m=600,
         ),
         "k-intervals": Entry(
-            "dim intervals, by fewest mistakes",
-            lambda k: Problem(pacfn.k_intervals_pac(k), bounds=_vc(2 * k)),
-            3,
-            1500,
+            summary="dim intervals, by fewest mistakes",
+            build=lambda k: _consistent(pacfn.k_intervals_pac(k), UNIONS, k),
+            dim=3,
+            max_m=1500,
         ),
     }
 )
@@ -155,9 +210,9 @@ def find(name: str) -> Entry:
     return PROBLEMS[name]
 
 
-def build(name: str, entry: Entry, dim: int | None) -> Problem[object]:
+def build(name: str, entry: Entry, dim: int | None) -> Problem[Any, Any]:
     if dim is not None:
-        _checks.dimension(dim)
+        dim = _checks.dimension(dim)
         if entry.dim is None and dim != 1:
             raise ValueError(f"dim does not apply to {name}, got {dim}")
     dim = dim or entry.dim or 1
@@ -179,19 +234,31 @@ _InSpace: TypeAlias = Literal["box", "box-cube", "box-cross"]
 
 
 @overload
-def named_problem(name: _OnLine, dim: int | None = None) -> Problem[float]: ...
+def named_problem(
+    name: _OnLine, dim: int | None = None, *, epsilon: float | None = None
+) -> Problem[float]: ...
 @overload
-def named_problem(name: _OnBits, dim: int | None = None) -> Problem[pacfn.BoolVector]: ...
+def named_problem(
+    name: _OnBits, dim: int | None = None, *, epsilon: float | None = None
+) -> Problem[pacfn.BoolVector]: ...
 @overload
-def named_problem(name: Literal["box", "circle"], dim: None = None) -> Problem[pacfn.Point]: ...
+def named_problem(
+    name: Literal["box", "circle"], dim: None = None, *, epsilon: float | None = None
+) -> Problem[pacfn.Point]: ...
 @overload
-def named_problem(name: _InSpace, dim: int | None = None) -> Problem[Vector]: ...
+def named_problem(
+    name: _InSpace, dim: int | None = None, *, epsilon: float | None = None
+) -> Problem[Vector]: ...
 @overload
-def named_problem(name: str, dim: int | None = None) -> Problem[object]: ...
-def named_problem(name: str, dim: int | None = None) -> Problem[Any]:
-    """A problem that `pacfn list` shows.
+def named_problem(
+    name: str, dim: int | None = None, *, epsilon: float | None = None
+) -> Problem[object]: ...
+def named_problem(
+    name: str, dim: int | None = None, *, epsilon: float | None = None
+) -> Problem[Any]:
+    """A problem that `pacfn list` shows. ε is 0.01 unless you give it.
 
     >>> named_problem("box", 4).bounds[0]
     box_union(dim=4)
     """
-    return build(name, find(name), dim)
+    return at_epsilon(build(name, find(name), dim), epsilon)

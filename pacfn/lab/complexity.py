@@ -1,31 +1,38 @@
 """The least m that meets (ε, δ), measured, with an interval. docs/laboratory.md has the method."""
 
-import math
-from bisect import bisect_left
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import partial
-from typing import Generic, TypeVar
-
-import numpy as np
+from typing import TypeVar
 
 from pacfn import _checks
-from pacfn._toolz import partition_all
-from pacfn.columns import Array
-from pacfn.lab.cautions import light_targets, warn_of_resolution
-from pacfn.lab.estimate import clopper_pearson, most_failures
-from pacfn.lab.problem import Learnable, Problem, as_problem
-from pacfn.lab.trial import WORDS, Experiment, Risk, values_in, with_best_risk
-from pacfn.lab.workers import Progress, batches, run_batches
-from pacfn.pac import TEST_SIZE
-from pacfn.rand.monad import Rand, from_step
-from pacfn.rand.stdgen import StdGen, skip
+from pacfn.lab.cautions import broken_by_size, warn_of_resolution
+from pacfn.lab.display import facts_table
+from pacfn.lab.experiment import Experiment, using_trials, with_best_risk
+from pacfn.lab.measures import TEST_SIZE
+from pacfn.lab.problem import (
+    Learnable,
+    Problem,
+    Risk,
+    as_problem,
+    at_epsilon,
+    is_further,
+    shown_bounds,
+    sufficient,
+)
+from pacfn.lab.search import Goal, Runner, error_only_falls, grid, search
+from pacfn.lab.table_search import PER_DOUBLING, search_table
+from pacfn.lab.tables import table_of, usable_rows
+from pacfn.lab.workers import Progress
+from pacfn.rand.monad import Rand
+from pacfn.rand.sequences import values_in
+from pacfn.rand.stdgen import StdGen
 
 X = TypeVar("X")
+Y = TypeVar("Y")
 
 MAX_M = 100_000  # where the search gives up, unless told otherwise
 _MAX_TRIALS = 10_000_000
-_PER_DOUBLING = 16  # sizes in the grid
 
 
 @dataclass(frozen=True)
@@ -51,9 +58,20 @@ class Complexity:
         )
         return "\n".join([head, self.method, *self.cautions])
 
+    def _repr_html_(self) -> str:
+        facts = {
+            "m": self.m,
+            f"{100 * self.confidence:g}% interval": f"{self.m_low} to {self.m_high}",
+            "ε": f"{self.epsilon:g}",
+            "δ": f"{self.delta:g}",
+            "trials": self.trials,
+            "error": self.risk,
+        }
+        return facts_table(facts, [self.method, *self.cautions])
+
 
 def sample_complexity(
-    pac: Learnable[X],
+    pac: Learnable[X, Y],
     epsilon: float,
     delta: float,
     *,
@@ -64,144 +82,86 @@ def sample_complexity(
     test_size: int = TEST_SIZE,
     jobs: int = 1,
     progress: Progress | None = None,
+    min_m: int = 0,
 ) -> Rand[Complexity]:
     """The least m that meets (`epsilon`, `delta`). Error is exact if it can be, unless `risk` says.
 
-    A `ValueError` says if the trials are too few, or if no m up to `max_m` is enough.
+    A `ValueError` says if the trials are too few, or if no m from `min_m` to `max_m` is enough.
     """
-    problem = as_problem(pac)
-    problem = replace(problem, pac=problem.pac._replace(epsilon=epsilon))
-    delta, confidence = _checks.fraction("delta", delta), _checks.fraction("confidence", confidence)
-    trials, jobs = _checks.trial_count(trials, _MAX_TRIALS), _checks.job_count(jobs)
+    problem = at_epsilon(as_problem(pac), _checks.fraction("epsilon", epsilon))
+    table, jobs = table_of(problem), _checks.job_count(jobs)
     if max_m is None:
-        max_m = min(MAX_M, _checks.MAX_VALUES // values_in(problem.pac.distribution))
-    top = Experiment(problem, risk or "exact", test_size).check_size(max_m, "max_m")
+        most = _checks.MAX_VALUES // values_in(problem.pac.distribution)
+        max_m = min(MAX_M, most) if table is None else usable_rows(table)
+    checker = Experiment(
+        problem, risk=risk or ("exact" if table is None else "held-out"), test_size=test_size
+    )
+    top, bottom = checker.check_size(max_m, "max_m"), _checks.whole("min_m", min_m, 0)
+    if bottom > top:
+        raise ValueError(f"min_m = {bottom} is above max_m = {top}")
+    monotone = table is None and error_only_falls(problem)
+    sizes = range(bottom, top + 1) if monotone else grid(bottom, top)
+    goal = Goal(
+        delta=_checks.fraction("delta", delta),
+        confidence=_checks.fraction("confidence", confidence),
+        trials=_checks.trial_count(trials, _MAX_TRIALS),
+        sizes=sizes if table is None else grid(bottom, top, PER_DOUBLING),
+        monotone=monotone,
+    )
+    goal.check()
 
-    monotone = _error_only_falls(problem)
-    sizes = range(top + 1) if monotone else _grid(top)
-    each = confidence if monotone else 1 - (1 - confidence) / len(sizes)
-    plausible, certain = _thresholds(trials, delta, each)
-    method = (
-        "Order statistics of the first m at which each growing sample succeeds. "
-        "Assumes that error never rises as examples are added."
-        if monotone
-        else f"Simultaneous Clopper–Pearson intervals over a grid of {len(sizes)} sizes. "
-        "Assumes only that δ never rises with m."
+    def measure(gen: StdGen, experiment: Experiment[X, Y]) -> Complexity:
+        warn_of_resolution(experiment)
+        if experiment.chosen and jobs != 1:  # so that a slow choice is said at once
+            experiment.run(bottom, gen, 0)
+        runner = Runner(experiment=experiment, gen=gen, jobs=jobs, progress=progress)
+        found = (search if table is None else search_table)(runner, goal)
+        floor = f"sizes below min_m = {bottom} were not tried, and fewer examples may do"
+        return Complexity(
+            m=found.m,
+            m_low=found.m_low,
+            m_high=found.m_high,
+            epsilon=experiment.epsilon,
+            delta=goal.delta,
+            confidence=goal.confidence,
+            trials=goal.trials,
+            risk=experiment.risk,
+            method=found.method,
+            cautions=(
+                *found.cautions,
+                *(
+                    [floor]
+                    if found.m_low == bottom > 0
+                    else broken_by_size(problem, found.m_low, goal.delta)
+                ),
+                *runner.refusals.cautions(),
+            ),
+        )
+
+    return using_trials(
+        goal.trials, lambda gen: with_best_risk(partial(measure, gen), problem, risk, test_size)
     )
 
-    def measure(gen: StdGen, experiment: Experiment[X]) -> Complexity:
-        warn_of_resolution(experiment)
-        meets = _Outcomes(experiment, gen, trials, monotone, jobs, progress).at_most
-        # Each count is stricter than the last, so each search starts where the last ended.
-        low = _first(partial(meets, plausible), sizes, 0)
-        fits = _first(partial(meets, most_failures(trials, delta)), sizes, low)
-        high = _first(partial(meets, certain), sizes, fits)
-        if high == len(sizes):
-            raise ValueError(
-                f"no m up to max_m = {top} was shown to meet epsilon = {epsilon:g}, "
-                f"delta = {delta:g}: "
-                + ("the learner may never get there" if low == high else "use more trials")
-                + ", or raise max_m"
-            )
-        # Between two sizes of the grid, only the lower one has been ruled out.
-        m_low, floor = (sizes[at - 1] + 1 if at else 0 for at in (low, fits))
-        between = range(floor, sizes[fits])
-        m = floor + bisect_left(between, True, key=partial(meets, most_failures(trials, delta)))
-        cautions = light_targets(experiment, gen, trials)
-        later = min(top, max(100, 4 * sizes[high]))
-        if not monotone and not meets(plausible, later):
-            cautions += (f"δ is above the goal again at m = {later}, so it does rise with m",)
-        return Complexity(
-            m,
-            m_low,
-            sizes[high],
-            epsilon,
-            delta,
-            confidence,
-            trials,
-            experiment.risk,
-            method,
-            cautions,
-        )
 
-    def step(gen: StdGen) -> tuple[Complexity, StdGen]:
-        found = with_best_risk(partial(measure, gen), problem, risk, test_size)
-        return found, skip(gen, WORDS * trials)
-
-    return from_step(step)
-
-
-def expected_trials(problem: Problem[X], trials: int) -> int:
+def expected_trials(problem: Problem[X, Y], trials: int) -> int:
     """Roughly how many trials a search runs, for a progress bar."""
-    return trials * (6 if _error_only_falls(problem) else 19)
+    return trials * (9 if table_of(problem) is not None else 6 if error_only_falls(problem) else 19)
 
 
-def _error_only_falls(problem: Problem[X]) -> bool:
-    return problem.monotone and not problem.noise
-
-
-def _grid(top: int) -> list[int]:
-    steps = range(_PER_DOUBLING * top.bit_length())
-    return sorted({0, top} | {min(top, round(2 ** (i / _PER_DOUBLING))) for i in steps})
-
-
-def _thresholds(trials: int, delta: float, confidence: float) -> tuple[int, int]:
-    """The most failures at which δ is not yet refuted, and the most at which it is confirmed."""
-    counts = range(trials + 1)
-    interval = partial(clopper_pearson, trials=trials, confidence=confidence)
-    plausible = bisect_left(counts, True, key=lambda k: interval(k)[0] > delta) - 1
-    certain = bisect_left(counts, True, key=lambda k: interval(k)[1] > delta) - 1
-    if certain < 0:
-        needed = math.log((1 - confidence) / 2) / math.log1p(-delta)
-        raise ValueError(
-            f"trials = {trials} is too few to confirm delta = {delta:g} at this confidence; "
-            f"use at least {math.ceil(min(needed, 1e300))}"
-        )
-    return plausible, certain
-
-
-def _first(meets: Callable[[int], bool], sizes: Sequence[int], start: int) -> int:
-    """Where `meets` turns true, from `start` on; `len(sizes)` if it does not."""
-    end, stride = start, 1
-    while end < len(sizes) and not meets(sizes[end]):
-        start = end + 1
-        # Never more than double m: a trial far past the answer would cost the most.
-        end = max(start, min(end + stride, bisect_left(sizes, 2 * sizes[end]), len(sizes) - 1))
-        stride *= 2
-    return bisect_left(sizes, True, start, end, key=meets)
-
-
-class _Outcomes(Generic[X]):
-    """Which trials fail at which m, found only as far as a question needs.
-
-    Trial i has the same target at every m, and its samples are prefixes of one another.
-    """
-
-    def __init__(
-        self,
-        experiment: Experiment[X],
-        gen: StdGen,
-        n: int,
-        monotone: bool,
-        jobs: int,
-        progress: Progress | None,
-    ) -> None:
-        self._run = partial(run_batches, experiment, gen, jobs=jobs)
-        self._epsilon, self._n = experiment.problem.pac.epsilon, n
-        self._monotone, self._progress = monotone, progress
-        self._known: dict[int, Array] = {}  # 1 failed, -1 passed, 0 not run
-
-    def at_most(self, limit: int, m: int) -> bool:
-        """Whether at most `limit` trials fail with `m` examples."""
-        known = self._known.setdefault(m, np.zeros(self._n, np.int8))
-        for other, outcomes in self._known.items() if self._monotone else ():
-            verdict = 1 if other > m else -1  # what a trial there implies for here
-            known[outcomes == verdict] = verdict
-        for block in partition_all(max(100, self._n // 10), np.flatnonzero(known == 0).data):
-            if (known == 1).sum() > limit or (known >= 0).sum() <= limit:
-                break
-            for batch in self._run(batches(m, block)):
-                known[list(batch.indices)] = np.where(np.array(batch.errors) > self._epsilon, 1, -1)
-                if self._progress:
-                    self._progress(len(batch.errors))
-        return bool((known == 1).sum() <= limit)
+def complexity_row(
+    problems: Mapping[int, Problem[X, Y]], dim: int, result: Complexity
+) -> dict[str, int | None]:
+    """A column for each bound of any dimension; empty where it does not hold in this one."""
+    every = {
+        name: bound for each in problems.values() for name, bound in shown_bounds(each).items()
+    }
+    names = sorted(every, key=lambda name: is_further(every[name]))
+    own = shown_bounds(problems[dim]).items()
+    return {
+        "dim": dim,
+        "m": result.m,
+        "m_low": result.m_low,
+        "m_high": result.m_high,
+        **dict.fromkeys(names),
+        **{name: sufficient(bound, result.epsilon, result.delta) for name, bound in own},
+    }

@@ -1,8 +1,14 @@
 """A count of failures, and what it says about δ."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 from pacfn import _checks
+from pacfn.lab.captions import HELD_OUT_NOTE, risk_note
+from pacfn.lab.display import columns_table
+from pacfn.lab.problem import Risk
 
 
 def clopper_pearson(failures: int, trials: int, confidence: float) -> tuple[float, float]:
@@ -14,6 +20,15 @@ def clopper_pearson(failures: int, trials: int, confidence: float) -> tuple[floa
         float(betaincinv(failures, passes + 1, tail)) if failures else 0.0,
         float(betainccinv(failures + 1, passes, tail)) if passes else 1.0,
     )
+
+
+def _derived(compute: Callable[["Estimate"], float]) -> Any:  # noqa: ANN401
+    """A property that is also a field, so that `pandas.DataFrame(estimates)` has its column."""
+    return field(default=property(compute), init=False, repr=False, compare=False)
+
+
+def _limit(side: int, estimate: "Estimate") -> float:
+    return clopper_pearson(estimate.failures, estimate.trials, estimate.confidence)[side]
 
 
 @dataclass(frozen=True)
@@ -28,27 +43,54 @@ class Estimate:
     trials: int
     failures: int
     confidence: float = 0.95
+    if TYPE_CHECKING:  # to a type checker they are read-only, and no parameters
+
+        @property
+        def delta(self) -> float: ...
+        @property
+        def ci_low(self) -> float: ...
+        @property
+        def ci_high(self) -> float: ...
+    else:
+        delta: float = _derived(lambda self: self.failures / self.trials)
+        ci_low: float = _derived(partial(_limit, 0))
+        ci_high: float = _derived(partial(_limit, 1))
+    _: KW_ONLY
+    epsilon: float | None = field(default=None, repr=False, compare=False)
+    """The error above which a trial failed, and how error was measured, where those are known."""
+    risk: Risk | None = field(default=None, repr=False, compare=False)
+    cautions: tuple[str, ...] = field(default=(), repr=False, compare=False)
 
     def __post_init__(self) -> None:
-        _checks.fraction("confidence", self.confidence)
-
-    @property
-    def delta(self) -> float:
-        return self.failures / self.trials
-
-    @property
-    def ci_low(self) -> float:
-        return clopper_pearson(self.failures, self.trials, self.confidence)[0]
-
-    @property
-    def ci_high(self) -> float:
-        return clopper_pearson(self.failures, self.trials, self.confidence)[1]
+        object.__setattr__(self, "confidence", _checks.fraction("confidence", self.confidence))
+        _checks.whole("failures", self.failures, 0, _checks.whole("trials", self.trials, 1))
 
     def __str__(self) -> str:
-        return (
+        head = (
             f"δ = {self.delta:.3g} at m = {self.m} ({self.failures} of {self.trials} failed; "
             f"{100 * self.confidence:g}% interval {self.ci_low:.3g} to {self.ci_high:.3g})"
         )
+        return "\n".join([head, *[HELD_OUT_NOTE] * (self.risk == "held-out"), *self.cautions])
+
+    def _repr_html_(self) -> str:
+        return estimates_table([self], self.cautions)
+
+
+def estimates_table(estimates: Sequence[Estimate], cautions: Sequence[str]) -> str:
+    first = estimates[0]
+    columns: dict[str, Sequence[object]] = {
+        "m": [e.m for e in estimates],
+        "trials": [e.trials for e in estimates],
+        "failures": [e.failures for e in estimates],
+        "δ": [e.delta for e in estimates],
+        f"{100 * first.confidence:g}% interval": [
+            f"{e.ci_low:.3g} to {e.ci_high:.3g}" for e in estimates
+        ],
+    }
+    known = (
+        f"ε = {first.epsilon:g}. {risk_note(first.risk)}" if first.epsilon and first.risk else ""
+    )
+    return columns_table(columns, [known, *cautions])
 
 
 def most_failures(trials: int, delta: float) -> int:

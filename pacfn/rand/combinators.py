@@ -6,19 +6,23 @@ and an array form, and gives the same values whether or not the parts have array
 
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
 from pacfn import _checks
-from pacfn._labels import holds
-from pacfn.columns import Column, pack, scatter, select
+from pacfn.columns import Column, pack
+from pacfn.columns.labels import satisfied
+from pacfn.columns.lists import scatter, select
 from pacfn.rand.distributions import normalised, weighted
 from pacfn.rand.lanes import Lanes
 from pacfn.rand.laws import Given, Mixture
-from pacfn.rand.monad import Layout, Rand, Recipe, eval_rand, recipe, run_rand
+from pacfn.rand.layouts import Layout
+from pacfn.rand.monad import Rand, recipe
+from pacfn.rand.sampling import eval_rand, run_rand
 from pacfn.rand.sequences import FEW
 from pacfn.rand.stdgen import StdGen, next_word
+from pacfn.rand.tree import Filter, Mix, Plan
 
 A = TypeVar("A")
 
@@ -26,29 +30,34 @@ A = TypeVar("A")
 def mixture(pairs: Iterable[tuple[Rand[A], float]]) -> Rand[A]:
     """A draw from one of the distributions, picked in proportion to its weight."""
     parts, shares = normalised(pairs)
-    known = [recipe(part) for part in parts]
-    which = weighted(enumerate(shares))
+    return mixed(Mix(which=weighted(enumerate(shares)), parts=tuple(parts), shares=shares))
+
+
+def such_that(
+    dist: Rand[A], predicate: Callable[[A], object], *, max_tries: int = 100_000
+) -> Rand[A]:
+    """`dist`, drawn again until `predicate` holds. `max_tries` rejections in a row are an error."""
+    node = Filter(source=dist, predicate=predicate, tries=_checks.whole("max_tries", max_tries, 1))
     return Rand(
-        Recipe(
-            partial(_draw_mixture, which, parts),
-            layout=Layout(2, partial(_decode_mixture, which, parts)),
-            law=Mixture(tuple(part.law for part in known), shares),
-            values=max(part.values for part in known),
+        Plan(
+            node=node,
+            draw=partial(_draw_accepted, node),
+            layout=Layout(width=1, decode=partial(_decode_accepted, node)),
+            law=Given(law=recipe(dist).law, predicate=predicate),
+            values=recipe(dist).values,
         )
     )
 
 
-def such_that(
-    dist: Rand[A], predicate: Callable[[A], bool], *, max_tries: int = 100_000
-) -> Rand[A]:
-    """`dist`, drawn again until `predicate` holds. `max_tries` rejections in a row are an error."""
-    tries = _checks.whole("max_tries", max_tries, 1)
+def mixed(node: Mix) -> Rand[Any]:
+    plans = [recipe(part) for part in node.parts]
     return Rand(
-        Recipe(
-            partial(_draw_accepted, dist, predicate, tries),
-            layout=Layout(1, partial(_decode_accepted, dist, predicate, tries)),
-            law=Given(recipe(dist).law, predicate),
-            values=recipe(dist).values,
+        Plan(
+            node=node,
+            draw=partial(_draw_mixture, node),
+            layout=Layout(width=2, decode=partial(_decode_mixture, node)),
+            law=Mixture(parts=tuple(plan.law for plan in plans), weights=node.shares),
+            values=max(plan.values for plan in plans),
         )
     )
 
@@ -56,7 +65,7 @@ def such_that(
 def _own_stream(gen: StdGen) -> tuple[StdGen, StdGen]:
     """One lane of `Lanes.reseeded`, and the generator after it."""
     word, gen = next_word(gen)
-    return StdGen(word, gen.gamma), gen
+    return StdGen(seed=word, gamma=gen.gamma), gen
 
 
 def _decode(dist: Rand[A], lanes: Lanes) -> Column[A]:
@@ -65,50 +74,46 @@ def _decode(dist: Rand[A], lanes: Lanes) -> Column[A]:
     return pack([eval_rand(dist, gen) for gen in lanes.generators()])
 
 
-def _draw_mixture(which: Rand[int], parts: list[Rand[A]], gen: StdGen) -> tuple[A, StdGen]:
-    index, gen = run_rand(which, gen)
+def _draw_mixture(node: Mix, gen: StdGen) -> tuple[object, StdGen]:
+    index, gen = run_rand(node.which, gen)
     own, gen = _own_stream(gen)
-    return eval_rand(parts[index], own), gen
+    return eval_rand(node.parts[index], own), gen
 
 
-def _decode_mixture(which: Rand[int], parts: list[Rand[A]], lanes: Lanes) -> Column[A]:
-    picks = _decode(which, lanes).array
+def _decode_mixture(node: Mix, lanes: Lanes) -> Column[object]:
+    picks = _decode(node.which, lanes).array
     own = lanes.skip(1).reseeded()
-    groups = [(np.flatnonzero(picks == index), parts[index]) for index in np.unique(picks)]
+    groups = [(np.flatnonzero(picks == index), node.parts[index]) for index in np.unique(picks)]
     return scatter([(rows, _decode(part, own.take(rows))) for rows, part in groups])
 
 
-def _draw_accepted(
-    dist: Rand[A], predicate: Callable[[A], bool], tries: int, gen: StdGen
-) -> tuple[A, StdGen]:
+def _draw_accepted(node: Filter, gen: StdGen) -> tuple[object, StdGen]:
     attempts, gen = _own_stream(gen)
-    for _ in range(tries):
+    for _ in range(node.tries):
         own, attempts = _own_stream(attempts)
-        if predicate(value := eval_rand(dist, own)):
+        if node.predicate(value := eval_rand(node.source, own)):
             return value, gen
-    raise _rejected(tries)
+    raise rejected(node.tries)
 
 
-def _decode_accepted(
-    dist: Rand[A], predicate: Callable[[A], bool], tries: int, lanes: Lanes
-) -> Column[A]:
+def _decode_accepted(node: Filter, lanes: Lanes) -> Column[object]:
     # A few draws alone find a hopeless predicate before whole columns are spent on it.
     for gen in lanes.take(slice(FEW)).generators():
-        _draw_accepted(dist, predicate, tries, gen)
+        _draw_accepted(node, gen)
     attempts, waiting = lanes.reseeded(), np.arange(lanes.size)
     found = []
-    for attempt in range(tries):
-        values = _decode(dist, attempts.take(waiting).skip(attempt).reseeded())
-        kept = holds(predicate, values)
+    for attempt in range(node.tries):
+        values = _decode(node.source, attempts.take(waiting).skip(attempt).reseeded())
+        kept = satisfied(node.predicate, values)
         if kept.any():
             found.append((waiting[kept], select(kept, values)))
             waiting = waiting[~kept]
         if not len(waiting):
             return scatter(found)
-    raise _rejected(tries)
+    raise rejected(node.tries)
 
 
-def _rejected(tries: int) -> ValueError:
+def rejected(tries: int) -> ValueError:
     return ValueError(
         f"such_that rejected {tries:,} draws in a row: the predicate is never or almost never "
         "true. Draw from a narrower distribution, or raise max_tries"

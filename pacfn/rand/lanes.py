@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from typing import NamedTuple, TypeAlias
+from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pacfn.columns import Array
+from pacfn.columns.storage import Array, Places
 from pacfn.rand.stdgen import MIX_1, MIX_2, WORD, StdGen
 
 Words: TypeAlias = NDArray[np.uint64]
@@ -20,7 +21,8 @@ _RAMP.flags.writeable = False
 _SHIFT, _MIX_1, _MIX_2 = (np.array(n, np.uint64) for n in (33, MIX_1, MIX_2))
 
 
-class Lanes(NamedTuple):
+@dataclass(slots=True, eq=False)
+class Lanes:
     """Lane i is the generator `StdGen(seed + offsets[i] * stride, gamma)`."""
 
     seed: int
@@ -32,30 +34,40 @@ class Lanes(NamedTuple):
     def along(gen: StdGen, n: int, width: int) -> Lanes:
         """Where each of `n` draws in a row would start, at `width` words a draw."""
         offsets = _RAMP[:n] if n <= _BLOCK else np.arange(n, dtype=np.uint64)
-        return Lanes(gen.seed, gen.gamma, width * gen.gamma & WORD, offsets)
+        return Lanes(
+            seed=gen.seed, gamma=gen.gamma, stride=width * gen.gamma & WORD, offsets=offsets
+        )
 
     @property
     def size(self) -> int:
         return len(self.offsets)
 
     def skip(self, words: int) -> Lanes:
-        return Lanes(self.seed + words * self.gamma & WORD, self.gamma, self.stride, self.offsets)
+        seed = self.seed + words * self.gamma & WORD
+        return Lanes(seed=seed, gamma=self.gamma, stride=self.stride, offsets=self.offsets)
 
-    def take(self, rows: slice | NDArray[np.intp]) -> Lanes:
-        return self._replace(offsets=self.offsets[rows])
+    def skip_each(self, words: NDArray[np.intp]) -> Lanes:
+        """Each lane, its own number of words on."""
+        steps = words.astype(np.uint64) * np.array(self.gamma, np.uint64)
+        starts = steps + self.offsets * np.array(self.stride, np.uint64)
+        return Lanes(seed=self.seed, gamma=self.gamma, stride=1, offsets=starts.ravel())
+
+    def take(self, rows: Places) -> Lanes:
+        return Lanes(
+            seed=self.seed, gamma=self.gamma, stride=self.stride, offsets=self.offsets[rows]
+        )
 
     def repeated(self, times: int, width: int) -> Lanes:
         """These lanes, then the same `width` words on, and so on: `times` sets in all."""
-        steps = _RAMP[:times, None] * np.array(width * self.gamma & WORD, np.uint64)
-        starts = steps + self.offsets * np.array(self.stride, np.uint64)
-        return Lanes(self.seed, self.gamma, 1, starts.ravel())
+        return self.skip_each(np.arange(times)[:, None] * width)
 
     def reseeded(self) -> Lanes:
         """Each lane's next word as the seed of a stream of its own."""
-        return Lanes(0, self.gamma, 1, self.draw(np.asarray))
+        return Lanes(seed=0, gamma=self.gamma, stride=1, offsets=self.draw(np.asarray))
 
     def generators(self) -> Iterator[StdGen]:
-        return (StdGen(self.seed + i * self.stride & WORD, self.gamma) for i in self.offsets.data)
+        seeds = (self.seed + i * self.stride & WORD for i in self.offsets.data)
+        return (StdGen(seed=seed, gamma=self.gamma) for seed in seeds)
 
     def draw(self, decode: Callable[[Words], Array]) -> Array:
         """`decode` of each lane's next word. It may overwrite the words."""

@@ -4,15 +4,27 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from pacfn._labels import holds
-from pacfn.columns import Array, Column, Rows, concat, pack, select
+from pacfn.columns import Array, Column, pack
+from pacfn.columns.labels import satisfied
+from pacfn.columns.lists import concat, select
+from pacfn.columns.records import Shape, records
 
 MAX_ATOMS = 2**20  # the most values that are listed to make an answer exact
 _MAX_CELLS = 32 * MAX_ATOMS  # and the most coordinates in all of them
+_TAIL = 0.99  # a CDF above this has lost digits to its leading nines
+
+# (x, False) is just before x and (x, True) just after, so cuts sort with open and closed ends.
+Cut: TypeAlias = tuple[float, bool]
+Span: TypeAlias = tuple[Cut, Cut]
+
+START: Cut = (-math.inf, True)
+END: Cut = (math.inf, False)
 
 
 class Finite(NamedTuple):
@@ -22,7 +34,8 @@ class Finite(NamedTuple):
     weights: Sequence[float]
 
 
-class Uniform(NamedTuple):
+@dataclass(slots=True)
+class Uniform:
     low: float
     high: float
     single_precision: bool = False
@@ -31,28 +44,34 @@ class Uniform(NamedTuple):
         return 0.0 if x <= self.low else min(1.0, (x - self.low) / (self.high - self.low))
 
 
-class Normal(NamedTuple):
+@dataclass(slots=True)
+class Normal:
     mean: float
     sd: float
 
     def cdf(self, x: float) -> float:
         return math.erfc((self.mean - x) / (self.sd * math.sqrt(2))) / 2
 
+    def sf(self, x: float) -> float:
+        return math.erfc((x - self.mean) / (self.sd * math.sqrt(2))) / 2
+
 
 class Cdf(NamedTuple):
-    """Any law on the line: P(X <= x), P(X = x), and a way to list it if it is finite."""
+    """Any law on the line: P(X <= x), P(X > x), P(X = x), and a way to list it if it is finite."""
 
     cdf: Callable[[float], float]
+    sf: Callable[[float], float]
     pmf: Callable[[float], float]
     listing: Callable[[], Atoms] | None
+    kind: type = float
 
 
 class Product(NamedTuple):
-    """Independent coordinates: `parts`, repeated `times` over. `listed` is as in `Rows`."""
+    """Records of independent coordinates: `parts`, repeated `times` over."""
 
     parts: tuple[Law, ...]
     times: int
-    listed: bool
+    shape: Shape
 
 
 class Mixture(NamedTuple):
@@ -64,44 +83,85 @@ class Given(NamedTuple):
     """A law, conditioned on a predicate."""
 
     law: Law
-    predicate: Callable[[Any], bool]
+    predicate: Callable[[Any], object]
 
 
-Law: TypeAlias = Finite | Uniform | Normal | Cdf | Product | Mixture | Given | None
-Atoms: TypeAlias = tuple[Column[Any], Array]
+@dataclass(frozen=True, eq=False)
+class Deferred:
+    """A law that takes work to find, so it is found when it is first wanted."""
+
+    find: Callable[[], Law]
+
+    @cached_property
+    def law(self) -> Law:
+        return self.find()
+
+
+OnLine: TypeAlias = Uniform | Normal | Cdf
+Law: TypeAlias = Finite | OnLine | Product | Mixture | Given | Deferred | None
+
+
+class Atoms(NamedTuple):
+    values: Column[Any]
+    weights: Array
+
+
+def settled(law: Law) -> Law:
+    """The same law, with nothing in it left to find."""
+    match law:
+        case Deferred():
+            return settled(law.law)
+        case Product() | Mixture():
+            return law._replace(parts=tuple([settled(part) for part in law.parts]))
+        case Given():
+            return law._replace(law=settled(law.law))
+    return law
+
+
+def span_mass(law: OnLine, span: Span) -> float:
+    (low, after_low), (high, after_high) = span
+    below = law.cdf(low)
+    if below > _TAIL and not isinstance(law, Uniform):
+        mass = law.sf(low) - law.sf(high)
+    else:
+        mass = law.cdf(high) - below
+    if isinstance(law, Cdf):  # a CDF counts an atom at the upper end, and none at the lower
+        mass += (0 if after_low else law.pmf(low)) - (0 if after_high else law.pmf(high))
+    return mass
 
 
 def atoms(law: Law) -> Atoms | None:
-    """Every value with its probability, if the law is finite and within `MAX_ATOMS`."""
+    """Every value with its probability, if a settled law is finite and within `MAX_ATOMS`."""
     match law:
-        case Finite(values, weights):
-            return pack(values), np.asarray(weights)
-        case Cdf(_, _, listing) if listing:
-            return listing()
-        case Product(parts, times, as_list) if parts and times:
-            return _product(parts * times, as_list)
-        case Mixture(parts, shares):
-            found = [each for each in map(atoms, parts) if each]
-            if len(found) == len(parts):
-                scaled = [share * each[1] for share, each in zip(shares, found, strict=True)]
-                return concat([each[0] for each in found]), np.concatenate(scaled)
-        case Given(whole, predicate) if listed := atoms(whole):
-            kept = holds(predicate, listed[0])
-            if total := listed[1][kept].sum():
-                return select(kept, listed[0]), listed[1][kept] / total
+        case Finite():
+            return Atoms(values=pack(law.values), weights=np.asarray(law.weights))
+        case Cdf() if law.listing:
+            return law.listing()
+        case Product() if law.parts and law.times:
+            return _product(law.parts * law.times, law.shape)
+        case Mixture():
+            found = [each for part in law.parts if (each := atoms(part))]
+            if len(found) == len(law.parts):
+                scaled = [w * each.weights for w, each in zip(law.weights, found, strict=True)]
+                values = concat([each.values for each in found])
+                return Atoms(values=values, weights=np.concatenate(scaled))
+        case Given() if whole := atoms(law.law):
+            kept = satisfied(law.predicate, whole.values)
+            if total := whole.weights[kept].sum():
+                return Atoms(values=select(kept, whole.values), weights=whole.weights[kept] / total)
     return None
 
 
-def _product(parts: tuple[Law, ...], listed: bool) -> Atoms | None:
+def _product(parts: tuple[Law, ...], shape: Shape) -> Atoms | None:
     found: list[Atoms] = []
-    size = 1
-    for each in map(atoms, parts):
-        if each is None or (size := size * len(each[0])) > min(MAX_ATOMS, _MAX_CELLS // len(parts)):
+    size, most = 1, min(MAX_ATOMS, _MAX_CELLS // len(parts))
+    for part in parts:
+        if (each := atoms(part)) is None or (size := size * len(each.values)) > most:
             return None
         found.append(each)
     rest, weights, fields = np.arange(size), np.ones(size), []
-    for values, chances in found:
-        rest, rows = np.divmod(rest, len(values))
-        weights *= chances[rows]
-        fields.append(values.take(rows))
-    return Rows(tuple(fields), listed), weights
+    for each in found:
+        rest, rows = np.divmod(rest, len(each.values))
+        weights *= each.weights[rows]
+        fields.append(each.values.take(rows))
+    return Atoms(values=records(shape, tuple(fields)), weights=weights)

@@ -3,24 +3,23 @@
 from __future__ import annotations
 
 import inspect
-import os
 from collections.abc import Callable, Generator
 from functools import partial, wraps
-from typing import TYPE_CHECKING, Any, NamedTuple, ParamSpec, TypeAlias, TypeVar, overload
+from typing import Any, ParamSpec, TypeAlias, TypeVar, overload
 
 import numpy as np
 from returns.interfaces.container import Container1
 from returns.primitives.container import BaseContainer
 from returns.primitives.hkt import SupportsKind1
 
-from pacfn._checks import brief
-from pacfn.columns import Column, Items, fmap, pack
+from pacfn._checks import Undrawn, brief, warn_undrawn
+from pacfn.columns import Column, Items, pack
 from pacfn.rand.lanes import Lanes
 from pacfn.rand.laws import Finite, Law
-from pacfn.rand.stdgen import StdGen, mk_std_gen, split
-
-if TYPE_CHECKING:
-    from returns.io import IO
+from pacfn.rand.layouts import Layout, mapped
+from pacfn.rand.printing import describe
+from pacfn.rand.stdgen import StdGen
+from pacfn.rand.tree import Block, Draw, Fork, Map, Plan, Step
 
 A = TypeVar("A")
 B = TypeVar("B")
@@ -30,64 +29,46 @@ P = ParamSpec("P")
 Do: TypeAlias = Generator["Rand[object]", object, A]
 """The return annotation of a `@do` block whose result is an `A`."""
 
-Step: TypeAlias = Callable[[StdGen], tuple[A, StdGen]]
-
 _SEQUENCES = (tuple, list, Items, Column)
-_MAX_DEPTH = 64  # decoders call each other, so longer chains are drawn one at a time
+_CONSTANT, _LIFTED = Draw("from_value"), Draw("lift_rand")
 
 
-class Layout(NamedTuple):
-    """The array form of a `Rand` that always uses `width` words: one draw from each lane."""
-
-    width: int
-    decode: Callable[[Lanes], Column[Any]]
-    depth: int = 0
-
-
-class Recipe(NamedTuple):
-    """Exactly one of `draw`, `block` and `forked` says how to run; the rest is what is known."""
-
-    draw: Step[Any] | None = None
-    block: Callable[[], Do[Any]] | None = None
-    forked: Rand[object] | None = None
-    layout: Layout | None = None
-    law: Law = None
-    values: int = 1  # in one draw, for the limit on a sample's size
-
-
-class Rand(BaseContainer, SupportsKind1["Rand[Any]", A_co], Container1[A_co]):  # type: ignore[type-var]  # Container1 is invariant, though nothing here consumes an A
+class Rand(BaseContainer, Undrawn, SupportsKind1["Rand[Any]", A_co], Container1[A_co]):  # type: ignore[type-var]  # Container1 is invariant, though nothing here consumes an A
     """A distribution of `A`s, and a `returns` container.
 
+    >>> from pacfn import eval_rand, mk_std_gen
     >>> eval_rand(Rand.from_value(20).map(lambda n: n + 1), mk_std_gen(0))
     21
     """
 
     __slots__ = ()
-    _inner_value: Recipe
+    _inner_value: Plan
 
     @classmethod
     def from_value(cls, inner_value: B) -> Rand[B]:
         """Always that value: Haskell's `return`."""
-        layout = Layout(0, partial(_repeat, inner_value))
-        law = Finite((inner_value,), (1.0,))
-        draw = partial(_constant, inner_value)
-        return Rand(Recipe(draw, layout=layout, law=law, values=coordinates(inner_value)))
+        return Rand(
+            Plan(
+                node=_CONSTANT,
+                draw=partial(_constant, inner_value),
+                layout=Layout(width=0, decode=partial(_repeat, inner_value)),
+                law=Finite(values=(inner_value,), weights=(1.0,)),
+                values=coordinates(inner_value),
+            )
+        )
 
     def map(self, function: Callable[[A_co], B]) -> Rand[B]:
         """`d.map(f)` draws what `d.bind(lambda a: Rand.from_value(f(a)))` draws."""
-        known = self._inner_value
-        inner, layout = known.layout, None
-        if inner:
-            layout = nested(inner.width, partial(_decode_map, function, inner), inner.depth)
-        if layout and known.draw:  # shallow enough for plain calls, which are quicker
-            return Rand(
-                Recipe(partial(_draw_map, function, known.draw), layout=layout, values=known.values)
-            )
-        return Rand(Recipe(block=partial(_map, self, function), layout=layout, values=known.values))
+        inner = self._inner_value
+        layout = mapped(inner.layout, function)
+        # With a layout it is shallow enough for plain calls, which are quicker.
+        draw = partial(_draw_map, function, inner.draw) if layout and inner.draw else None
+        node = Map(source=self, function=function)
+        return Rand(Plan(node=node, draw=draw, layout=layout, values=inner.values))
 
     def bind(self, function: Callable[[A_co], Rand[B]]) -> Rand[B]:  # type: ignore[override]  # KindN would need the returns plugin
         """Draw a value, then draw from the distribution that it picks: Haskell's `>>=`."""
-        return Rand(Recipe(block=partial(_bind, self, function)))
+        return Rand(Plan(node=Block(start=partial(_bind, self, function), name="bind")))
 
     def apply(self, container: Rand[Callable[[A_co], B]]) -> Rand[B]:  # type: ignore[override]  # as for bind
         """Draw a function, then its argument: Haskell's `container <*> self`."""
@@ -97,35 +78,32 @@ class Rand(BaseContainer, SupportsKind1["Rand[Any]", A_co], Container1[A_co]):  
         """`x = yield from d`, inside `@do`."""
         return (yield self)  # type: ignore[return-value]  # run_rand sends back this one's draw
 
+    def __bool__(self) -> bool:
+        warn_undrawn("was used as a condition, and is always true")
+        return True
+
     # Recipes are functions, which have no equality; the inherited methods would also recurse.
     def __eq__(self, other: object) -> bool:
+        if isinstance(other, int | float | str):
+            warn_undrawn(f"was compared with {brief(other)}, and never equals it")
         return self is other
 
     def __hash__(self) -> int:
         return id(self)
 
     def __repr__(self) -> str:
-        return "<Rand>"
+        return f"<Rand: {describe(self._inner_value)}>"
 
 
-def recipe(dist: Rand[object]) -> Recipe:
+def recipe(dist: Rand[object]) -> Plan:
     if type(dist) is not Rand and not isinstance(dist, Rand):  # the first test is much quicker
-        raise _not_a_rand(dist)
+        raise TypeError(f"expected a Rand, got {brief(dist)}; Rand.from_value(x) is always x")
     return dist._inner_value
 
 
 def coordinates(point: object) -> int:
     """How many values a point counts as, towards the limit on a sample's size."""
     return len(point) if isinstance(point, _SEQUENCES) else 1
-
-
-def _not_a_rand(value: object) -> TypeError:
-    return TypeError(f"expected a Rand, got {brief(value)}; Rand.from_value(x) is always x")
-
-
-def nested(width: int, decode: Callable[[Lanes], Column[Any]], depth: int) -> Layout | None:
-    """A layout whose decoder calls others of up to that depth, unless that nests too deep."""
-    return Layout(width, decode, depth + 1) if depth < _MAX_DEPTH else None
 
 
 def _constant(value: A, gen: StdGen) -> tuple[A, StdGen]:
@@ -136,26 +114,33 @@ def _repeat(value: A, lanes: Lanes) -> Column[A]:
     return pack([value]).take(np.zeros(lanes.size, np.intp))
 
 
-def _map(dist: Rand[A], function: Callable[[A], B]) -> Do[B]:
-    return function((yield from dist))
-
-
 def _draw_map(function: Callable[[A], B], draw: Step[A], gen: StdGen) -> tuple[B, StdGen]:
     value, gen = draw(gen)
     return function(value), gen
 
 
-def _decode_map(function: Callable[[A], B], layout: Layout, lanes: Lanes) -> Column[B]:
-    return fmap(function, layout.decode(lanes))
+def _bind(dist: Rand[A], function: Callable[[Any], Rand[B]]) -> Do[object]:
+    return (yield function((yield dist)))
 
 
-def _bind(dist: Rand[A], function: Callable[[A], Rand[B]]) -> Do[object]:
-    return (yield function((yield from dist)))
+def lift_rand(step: Callable[[StdGen], tuple[A, StdGen]]) -> Rand[A]:
+    """`run_rand(lift_rand(step), gen) == step(gen)`: Haskell's `liftRand`."""
+    return Rand(Plan(node=_LIFTED, draw=partial(_take_step, step)))
 
 
-def from_step(step: Step[A]) -> Rand[A]:
-    """The `Rand` for which `run_rand(from_step(f), gen) == f(gen)`."""
-    return Rand(Recipe(step))
+def _take_step(step: Step[A], gen: StdGen) -> tuple[A, StdGen]:
+    result: object = step(gen)
+    if not (isinstance(result, tuple) and len(result) == 2 and type(result[1]) is StdGen):
+        raise TypeError(f"a step must return (value, next generator), got {brief(result)}")
+    return result[0], result[1]
+
+
+def _look(gen: StdGen) -> tuple[StdGen, StdGen]:
+    return gen, gen
+
+
+current_gen: Rand[StdGen] = lift_rand(_look)
+"""The generator as it stands. No word is used."""
 
 
 def fork(dist: Rand[A]) -> Rand[A]:
@@ -163,7 +148,7 @@ def fork(dist: Rand[A]) -> Rand[A]:
 
     What follows is the same however many words `dist` uses.
     """
-    return Rand(Recipe(None, None, dist, None, None, recipe(dist).values))
+    return Rand(Plan(node=Fork(source=dist), values=recipe(dist).values))
 
 
 @overload
@@ -177,13 +162,14 @@ def do(block: Callable[..., Do[A]]) -> Rand[A] | Callable[..., Rand[A]]:
     """
     if not inspect.isgeneratorfunction(inspect.unwrap(block)):
         raise TypeError(f"@do needs a function that uses `yield from`, got {block!r}")
+    name = getattr(block, "__name__", "do")
 
     def start(*args: object, **kwargs: object) -> Do[A]:
         return block(*args, **kwargs)
 
     @wraps(block)
     def to_rand(*args: object, **kwargs: object) -> Rand[A]:
-        return Rand(Recipe(block=partial(start, *args, **kwargs)))
+        return Rand(Plan(node=Block(start=partial(start, *args, **kwargs), name=name)))
 
     # The result takes the block's name, so tell pickle where under it `start` is found.
     start.__module__ = to_rand.__module__
@@ -193,52 +179,14 @@ def do(block: Callable[..., Do[A]]) -> Rand[A] | Callable[..., Rand[A]]:
         start.__qualname__ = f"{to_rand.__qualname__}._start"
         vars(to_rand)["_start"] = start
         return to_rand
-    start.__qualname__ = f"{to_rand.__qualname__}._inner_value.block"
-    return Rand(Recipe(block=start))
+    start.__qualname__ = f"{to_rand.__qualname__}._inner_value.node.start"
+    return Rand(Plan(node=Block(start=start, name=name)))
 
 
-def run_rand(dist: Rand[A], gen: StdGen) -> tuple[A, StdGen]:
-    """One draw, and the generator after it. Nesting uses a list here, never Python's stack."""
-    if type(gen) is not StdGen:
-        raise TypeError(f"expected a StdGen, got {brief(gen)}; mk_std_gen(seed) makes one")
-    waiting: list[Do[Any] | StdGen] = []  # unfinished blocks, and generators set aside by forks
-    current: Rand[object] = dist
-    while True:
-        if type(current) is not Rand and not isinstance(current, Rand):
-            raise _not_a_rand(current)
-        draw, block, forked, _, _, _ = current._inner_value
-        value: Any = None
-        if draw:
-            value, gen = draw(gen)
-        elif block:
-            waiting.append(block())
-        elif forked is not None:
-            kept, gen = split(gen)
-            waiting.append(kept)
-            current = forked
-            continue
-        while waiting:
-            top = waiting[-1]
-            if isinstance(top, StdGen):
-                gen = top
-            else:
-                try:
-                    current = top.send(value)
-                    break
-                except StopIteration as done:
-                    value = done.value
-            waiting.pop()
-        else:
-            return value, gen
+class Recipe:
+    """Opens the two leaves in a `HardCase` of format version 1, whose pickle names this class."""
 
-
-def eval_rand(dist: Rand[A], gen: StdGen) -> A:
-    """`run_rand(dist, gen)[0]`."""
-    return run_rand(dist, gen)[0]
-
-
-def eval_rand_io(dist: Rand[A]) -> IO[A]:
-    """One draw, seeded by the operating system. Nothing else in the library is impure."""
-    from returns.io import IO  # slow to import, and rarely needed
-
-    return IO(eval_rand(dist, mk_std_gen(int.from_bytes(os.urandom(8)))))
+    def __new__(  # type: ignore[misc]  # it gives what has taken its place
+        cls, draw: Step[Any], _block: None, _forked: None, layout: Layout, law: Law, values: int
+    ) -> Plan:
+        return Plan(node=Draw("weighted"), draw=draw, layout=layout, law=law, values=values)

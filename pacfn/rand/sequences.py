@@ -1,15 +1,20 @@
 """Several draws in a row, as a sequence or as a tuple."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from functools import partial
-from typing import TypeVar, overload
+from typing import Any, TypeVar, overload
 
 from pacfn import _checks
-from pacfn.columns import Column, Items, Rows, pack
-from pacfn.rand.lanes import Lanes
+from pacfn.columns import Items
+from pacfn.columns.records import LISTED, TUPLE
+from pacfn.rand import layouts
+from pacfn.rand.integers import random_int
 from pacfn.rand.laws import Product
-from pacfn.rand.monad import Do, Layout, Rand, Recipe, do, eval_rand, nested, recipe
-from pacfn.rand.stdgen import StdGen, skip
+from pacfn.rand.monad import Do, Rand, coordinates, do, recipe
+from pacfn.rand.sampling import eval_rand, run_rand
+from pacfn.rand.stdgen import StdGen, mk_std_gen
+from pacfn.rand.tree import InTurn, Plan, Step
 
 A = TypeVar("A")
 B = TypeVar("B")
@@ -17,31 +22,40 @@ C = TypeVar("C")
 D = TypeVar("D")
 
 FEW = 8  # fewer draws than this are cheaper one at a time than as columns
-_TOGETHER = 9000  # up to this many values, like columns are cheaper as one than each when read
+_FEW_VARYING = 48  # the same, where the draws must first be found
 
 
 def sequence(dists: Iterable[Rand[A]]) -> Rand[Sequence[A]]:
     """One draw from each distribution, in order."""
-    return Rand(_in_turn(tuple(dists), 1, listed=True))
+    return in_turn(InTurn(parts=tuple(_checks.listed(dists)), times=1, listed=True))
+
+
+def traverse(f: Callable[[A], Rand[B]], xs: Iterable[A]) -> Rand[Sequence[B]]:
+    """`sequence([f(x) for x in xs])`: Haskell's `mapM`."""
+    return sequence([f(x) for x in _checks.listed(xs)])
 
 
 def replicate(n: int, dist: Rand[A]) -> Rand[Sequence[A]]:
     """`sequence([dist] * n)`, as columns where `dist` has an array form."""
-    _, _, _, layout, law, values = recipe(dist)
-    n = _checks.sample_size(n, values)
-    if layout is None or n < FEW:
-        return Rand(_in_turn((dist,), n, listed=True))
-    whole = nested(n * layout.width, partial(_decode_rows, [layout], n, True), layout.depth)
-    draw = partial(_draw_column, layout, n)
-    return Rand(Recipe(draw, None, None, whole, Product((law,), n, True), n * values))
+    return in_turn(InTurn(parts=(dist,), times=sample_size(n, dist), listed=True))
 
 
-def draw_sample(n: int, dist: Rand[A], gen: StdGen) -> Column[A]:
-    """`pack(eval_rand(replicate(n, dist), gen))`, without building the `Rand` in between."""
-    layout = recipe(dist).layout
-    if layout and n >= FEW:
-        return layout.decode(Lanes.along(gen, n, layout.width))
-    return pack(eval_rand(replicate(n, dist), gen))
+def sample_size(m: int, dist: Rand[object], name: str = "m") -> int:
+    """`m`, if that many of these points fit in one sample."""
+    m = _checks.whole(name, m, 0)
+    # Looking at a point runs users' code, so do it only where a wide one could pass the limit.
+    each = values_in(dist) if m * _checks.MAX_DIM > _checks.MAX_VALUES else recipe(dist).values
+    if m * each > _checks.MAX_VALUES:
+        raise _checks.too_many_values(name, m, m * each)
+    return m
+
+
+def values_in(dist: Rand[object]) -> int:
+    """The values in one point. `map` and `@do` hide that, so look at one."""
+    declared, seen = recipe(dist).values, 1
+    with suppress(Exception):  # the first real draw will report it
+        seen = coordinates(eval_rand(dist, mk_std_gen(0)))
+    return max(1, seen, declared)
 
 
 @overload
@@ -54,59 +68,59 @@ def tuple_of(a: Rand[A], b: Rand[B], c: Rand[C], d: Rand[D], /) -> Rand[tuple[A,
 def tuple_of(*dists: Rand[A]) -> Rand[tuple[A, ...]]: ...
 def tuple_of(*dists: Rand[object]) -> Rand[tuple[object, ...]]:
     """A tuple of independent coordinates, drawn from left to right."""
-    return Rand(_in_turn(dists, 1, listed=False))
+    return in_turn(InTurn(parts=dists, times=1, listed=False))
 
 
 def vector_of(n: int, dist: Rand[A]) -> Rand[tuple[A, ...]]:
     """`tuple_of(*[dist] * n)`."""
-    return Rand(_in_turn((dist,), _checks.dimension(n), listed=False))
+    return in_turn(InTurn(parts=(dist,), times=_checks.dimension(n), listed=False))
+
+
+def shuffle(xs: Iterable[A]) -> Rand[Sequence[A]]:
+    """The items in a random order, with every order equally likely."""
+    return _shuffled(tuple(_checks.listed(xs)))
 
 
 @do
-def count_true(n: int, dist: Rand[bool]) -> Do[int]:
-    """`replicate(n, dist).map(sum)`, in constant memory."""
-    total = 0
+def _shuffled(xs: Sequence[A]) -> Do[Sequence[A]]:
+    items = list(xs)
+    for last in range(len(items) - 1, 0, -1):
+        other = yield from random_int(0, last)
+        items[last], items[other] = items[other], items[last]
+    return Items(items)
+
+
+def frequency(n: int, event: Rand[bool]) -> Rand[float]:
+    """`replicate(n, event).map(mean)`, in constant memory."""
+    return _frequency(_checks.trial_count(n), event)
+
+
+@do
+def _frequency(n: int, event: Rand[bool]) -> Do[float]:
+    count = 0
     for _ in range(n):
-        total += yield from dist
-    return total
+        count += yield from event
+    return count / n
 
 
-def _in_turn(dists: tuple[Rand[A], ...], times: int, listed: bool) -> Recipe:
-    parts = [recipe(dist) for dist in dists]
-    layouts = [part.layout for part in parts if part.layout]
-    layout = None
-    if parts and times and len(layouts) == len(parts):
-        width = times * sum(each.width for each in layouts)
-        decode = partial(_decode_rows, layouts, times, listed)
-        layout = nested(width, decode, max(each.depth for each in layouts))
-    return Recipe(
-        block=partial(_draw_each, dists, times, listed),
-        layout=layout,
-        law=Product(tuple(part.law for part in parts), times, listed),
-        values=times * sum(part.values for part in parts),
+def in_turn(node: InTurn) -> Rand[Any]:
+    plans = [recipe(part) for part in node.parts]
+    inner = [plan.layout for plan in plans]
+    draw: Step[object] | None = None
+    if node.listed and len(inner) == 1 and (layout := inner[0]):
+        few = FEW if isinstance(layout.width, int) else _FEW_VARYING
+        draw = partial(_draw_column, layout, node) if node.times >= few else None
+    laws = tuple([plan.law for plan in plans])
+    return Rand(
+        Plan(
+            node=node,
+            draw=draw,
+            layout=layouts.in_turn(inner, node.times, node.listed),
+            law=Product(parts=laws, times=node.times, shape=LISTED if node.listed else TUPLE),
+            values=node.times * sum([plan.values for plan in plans]),
+        )
     )
 
 
-def _draw_each(dists: tuple[Rand[object], ...], times: int, listed: bool) -> Do[Sequence[object]]:
-    drawn = []
-    for _ in range(times):
-        for dist in dists:
-            drawn.append((yield dist))
-    return Items(drawn) if listed else tuple(drawn)
-
-
-def _draw_column(layout: Layout, n: int, gen: StdGen) -> tuple[Column[object], StdGen]:
-    return layout.decode(Lanes.along(gen, n, layout.width)), skip(gen, n * layout.width)
-
-
-def _decode_rows(layouts: list[Layout], times: int, listed: bool, lanes: Lanes) -> Column[object]:
-    n, first, total = lanes.size, layouts[0], len(layouts) * times
-    if n * total <= _TOGETHER and layouts.count(first) == len(layouts):
-        column = first.decode(lanes.repeated(total, first.width))
-        parts = [column.take(slice(at, at + n)) for at in range(0, n * total, n)]
-        return Rows(tuple(parts), listed)
-    fields = []
-    for layout in layouts * times:
-        fields.append(layout.decode(lanes))
-        lanes = lanes.skip(layout.width)
-    return Rows(tuple(fields), listed)
+def _draw_column(layout: layouts.Layout, node: InTurn, gen: StdGen) -> tuple[object, StdGen]:
+    return layouts.draw_column(layout, node.times, gen) or run_rand(Rand(Plan(node=node)), gen)

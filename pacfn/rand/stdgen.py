@@ -57,6 +57,11 @@ def skip(gen: StdGen, words: int) -> StdGen:
     return _gen((seed + words * gamma & WORD, gamma))
 
 
+def behind(gen: StdGen) -> StdGen:
+    """A generator split off two words before `gen`, where no draw from `gen` can reach it."""
+    return split(skip(gen, -2))[1]
+
+
 def next_word(gen: StdGen) -> tuple[int, StdGen]:
     seed, gamma = gen
     seed = seed + gamma & WORD

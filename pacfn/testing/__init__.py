@@ -16,12 +16,20 @@ from pacfn.testing.logical import (
     assert_no_false_positives,
     assert_order_invariant,
 )
-from pacfn.testing.statistical import DeltaCheck, Verdict, assert_pac, check_delta
+from pacfn.testing.statistical import (
+    DeltaCheck,
+    ProbabilityCheck,
+    Verdict,
+    assert_pac,
+    check_delta,
+    check_probability,
+)
 from pacfn.testing.strategies import datasets, values
 
 __all__ = [
     "DeltaCheck",
     "HardCase",
+    "ProbabilityCheck",
     "Verdict",
     "assert_consistent",
     "assert_monotone",
@@ -29,6 +37,7 @@ __all__ = [
     "assert_order_invariant",
     "assert_pac",
     "check_delta",
+    "check_probability",
     "datasets",
     "find_hard_case",
     "values",

@@ -8,15 +8,19 @@ from typing import TypeAlias, TypeVar
 import hypothesis
 import numpy as np
 
-from pacfn._labels import holds, truths
-from pacfn.columns import Column, Mask, concat, pack, unzip
-from pacfn.lab.problem import Learnable, as_problem
+from pacfn.columns import Column, Mask, pack
+from pacfn.columns.labels import classify, differ, holds, labels_in
+from pacfn.columns.lists import concat, unzip
+from pacfn.lab.problem import Learnable
 from pacfn.pac import Concept, PACTuple, sample_from
-from pacfn.rand.monad import eval_rand
+from pacfn.rand.coins import Randomised
+from pacfn.rand.sampling import eval_rand
 from pacfn.rand.stdgen import mk_std_gen
-from pacfn.testing.strategies import Case, cases
+from pacfn.testing.memory import own_database
+from pacfn.testing.strategies import Case, cases, with_targets
 
 X = TypeVar("X")
+Y = TypeVar("Y")
 
 Facts: TypeAlias = dict[str, object]
 """What shows a failure. Empty if there is none."""
@@ -24,59 +28,78 @@ Facts: TypeAlias = dict[str, object]
 _PROBES = 300  # fresh points on which concepts are compared, besides the dataset's own
 
 
-def assert_consistent(pac: Learnable[X]) -> None:
+def assert_consistent(pac: Learnable[X, Y], *, settings: hypothesis.settings | None = None) -> None:
     """The hypothesis gets every training example right."""
-    _assert(pac, _inconsistency, "The learner is not consistent: it gets a training example wrong.")
+    heading = "The learner is not consistent: it gets a training example wrong."
+    _assert(pac, _inconsistency, heading, settings)
 
 
-def assert_no_false_positives(pac: Learnable[X]) -> None:
+def assert_no_false_positives(
+    pac: Learnable[X, bool], *, settings: hypothesis.settings | None = None
+) -> None:
     """The hypothesis is true only where the target is."""
-    _assert(pac, _false_positive, "The hypothesis is true at a point where the target is false.")
+    heading = "The hypothesis is true at a point where the target is false."
+    _check_two_classes(with_targets(pac))
+    _assert(pac, _false_positive, heading, settings)
 
 
-def assert_order_invariant(pac: Learnable[X]) -> None:
+def assert_order_invariant(
+    pac: Learnable[X, Y], *, settings: hypothesis.settings | None = None
+) -> None:
     """The order of the examples changes no prediction."""
-    _assert(pac, _order_dependence, "The same examples in another order change a prediction.")
+    heading = "The same examples in another order change a prediction."
+    _assert(pac, _order_dependence, heading, settings)
 
 
-def assert_monotone(pac: Learnable[X]) -> None:
+def assert_monotone(pac: Learnable[X, Y], *, settings: hypothesis.settings | None = None) -> None:
     """More examples never make a new mistake."""
-    _assert(pac, _new_mistake, "More examples made a mistake at a point that fewer got right.")
+    heading = "More examples made a mistake at a point that fewer got right."
+    _assert(pac, _new_mistake, heading, settings)
 
 
-def _inconsistency(pac: PACTuple[X, bool], case: Case[X], hypothesis: Concept[X, bool]) -> Facts:
+def _check_two_classes(pac: PACTuple[X, bool]) -> None:
+    """Other labels are a misuse of the check, and no fault of the learner's."""
+    gen = mk_std_gen(0)
+    holds(
+        eval_rand(pac.generate_concept, gen), eval_rand(sample_from(_PROBES, pac.distribution), gen)
+    )
+
+
+def _inconsistency(pac: PACTuple[X, Y], case: Case[X, Y], hypothesis: Concept[X, Y]) -> Facts:
     points, labels = unzip(case.examples)
-    return _first(points, holds(hypothesis, points) != truths(labels))
+    return _first(points, differ(classify(hypothesis, points), labels_in(labels)))
 
 
-def _false_positive(pac: PACTuple[X, bool], case: Case[X], hypothesis: Concept[X, bool]) -> Facts:
+def _false_positive(
+    pac: PACTuple[X, bool], case: Case[X, bool], hypothesis: Concept[X, bool]
+) -> Facts:
     points = _probes(pac, case)
-    return _first(points, holds(hypothesis, points) & ~holds(case.target, points))
+    return _first(points, ~holds(case.target, points) & holds(hypothesis, points))
 
 
-def _order_dependence(pac: PACTuple[X, bool], case: Case[X], hypothesis: Concept[X, bool]) -> Facts:
+def _order_dependence(pac: PACTuple[X, Y], case: Case[X, Y], hypothesis: Concept[X, Y]) -> Facts:
     points = _probes(pac, case)
-    predicted = holds(hypothesis, points)
+    predicted = classify(hypothesis, points)
     shuffled = random.Random(case.seed).sample(list(case.examples), len(case.examples))
     for reordered in (case.examples[::-1], pack(shuffled)):
         other = pac.learn_fn(reordered)
-        if found := _first(points, holds(other, points) != predicted):
+        if found := _first(points, differ(classify(other, points), predicted)):
             return {"reordered": reordered, "reordered_hypothesis": other, **found}
     return {}
 
 
-def _new_mistake(pac: PACTuple[X, bool], case: Case[X], hypothesis: Concept[X, bool]) -> Facts:
+def _new_mistake(pac: PACTuple[X, Y], case: Case[X, Y], hypothesis: Concept[X, Y]) -> Facts:
     points, m = _probes(pac, case), len(case.examples)
-    truth = holds(case.target, points)
-    wrong = holds(hypothesis, points) != truth
+    truth = classify(case.target, points)
+    wrong = differ(classify(hypothesis, points), truth)
     for fewer in (case.examples[:-1], case.examples[: m // 2]):
         earlier = pac.learn_fn(fewer)
-        if found := _first(points, wrong & (holds(earlier, points) == truth)):
+        if found := _first(points, wrong & ~differ(classify(earlier, points), truth)):
             return {"fewer": fewer, "fewer_hypothesis": earlier, **found}
     return {}
 
 
-def _probes(pac: PACTuple[X, bool], case: Case[X]) -> Column[X]:
+def _probes(pac: PACTuple[X, Y], case: Case[X, Y]) -> Column[X]:
     fresh = pack(eval_rand(sample_from(_PROBES, pac.distribution), mk_std_gen(~case.seed)))
     return concat([unzip(case.examples)[0], fresh]) if case.examples else fresh
 
@@ -86,31 +109,34 @@ def _first(points: Sequence[X], wrong: Mask) -> Facts:
 
 
 def _assert(
-    learnable: Learnable[X],
-    flaw: Callable[[PACTuple[X, bool], Case[X], Concept[X, bool]], Facts],
+    learnable: Learnable[X, Y],
+    flaw: Callable[[PACTuple[X, Y], Case[X, Y], Concept[X, Y]], Facts],
     heading: str,
+    settings: hypothesis.settings | None,
 ) -> None:
     __tracebackhide__ = True
-    pac = as_problem(learnable).pac
+    pac, parent = with_targets(learnable), settings or hypothesis.settings()
 
-    # All else comes from the active profile. How long a learner takes is not under test.
+    # All else comes from those settings. How long a learner takes is not under test.
     @hypothesis.settings(
+        parent,
         deadline=None,
         report_multiple_bugs=False,
-        suppress_health_check={
-            hypothesis.HealthCheck.too_slow,
-            *hypothesis.settings().suppress_health_check,
-        },
+        suppress_health_check={hypothesis.HealthCheck.too_slow, *parent.suppress_health_check},
+        database=parent.database and own_database(parent.database, heading, pac),
     )
     @hypothesis.given(cases(pac))
-    def holds_for(case: Case[X]) -> None:
+    def holds_for(case: Case[X, Y]) -> None:
         facts: Facts = {"dataset": case.examples, "target": case.target}
+        learn = pac.learn_fn
+        if isinstance(learn, Randomised):  # the same coins for every fit of one case
+            learn = learn.tossing(mk_std_gen(case.seed))
         try:
-            facts["hypothesis"] = learned = pac.learn_fn(case.examples)
-            found = flaw(pac, case, learned)
+            facts["hypothesis"] = learned = learn(case.examples)
+            found = flaw(pac._replace(learn_fn=learn), case, learned)
         except Exception as error:
-            raised = f"The learner or its hypothesis raised {error!r}."
-            raise AssertionError(_report(raised, facts)) from error
+            raised = f"The learner or its hypothesis raised {type(error).__name__}: {error}"
+            raise AssertionError(_report(" ".join(raised.split()), facts)) from error
         if found:
             raise AssertionError(_report(heading, facts | found))
 

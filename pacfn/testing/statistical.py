@@ -1,27 +1,35 @@
 """A sequential test of the claim "with m examples, this fails with probability at most δ"."""
 
 import math
-from bisect import bisect_left
+from collections.abc import Generator, Iterable, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 from typing import Literal, TypeAlias, TypeVar
 
-from scipy.special import betaincc, betaln, xlog1py, xlogy
+from scipy.special import betaln, xlog1py, xlogy
 
 from pacfn import _checks
-from pacfn.lab.cautions import warn_of_resolution
-from pacfn.lab.problem import Learnable, as_problem
-from pacfn.lab.trial import Experiment, Risk, with_best_risk
+from pacfn.columns.labels import truths
+from pacfn.lab.allowance import Allowance, allowance
+from pacfn.lab.cautions import Refusals, warn_of_resolution
+from pacfn.lab.display import facts_table
+from pacfn.lab.experiment import Experiment, with_best_risk
+from pacfn.lab.measures import TEST_SIZE
+from pacfn.lab.problem import Learnable, Risk, as_problem
+from pacfn.lab.risk import SLOW_TO_LIST
 from pacfn.lab.trials import sweep
-from pacfn.pac import TEST_SIZE
+from pacfn.pac import sample_from
+from pacfn.rand.monad import Rand
+from pacfn.rand.sampling import run_rand
 from pacfn.rand.stdgen import StdGen, mk_std_gen
 
 X = TypeVar("X")
+Y = TypeVar("Y")
 
 Verdict: TypeAlias = Literal["holds", "violated", "inconclusive"]
 
-_SLIP = 0.05  # the share of δ that is set aside for a test set's noise
-_MOST_LISTED = 100_000  # points; going through more in every trial costs over ten test sets
+_DRAWS = 50  # of an event, between looks
 
 
 @dataclass(frozen=True)
@@ -54,9 +62,75 @@ class DeltaCheck:
             f"to {self.ci_high:.3g} (wrong with probability at most {self.error_rate:.3g})"
         )
 
+    def _repr_html_(self) -> str:
+        claim = f"δ ≤ {self.claim:.3g} at m = {self.m}"
+        return _table(self, claim, f"by {self.risk} error")
+
+
+@dataclass(frozen=True)
+class ProbabilityCheck:
+    """The true probability lies from `ci_low` to `ci_high`, except with chance `error_rate`."""
+
+    verdict: Verdict
+    claim: float
+    trials: int
+    hits: int
+    ci_low: float
+    ci_high: float
+    error_rate: float
+
+    def __bool__(self) -> bool:
+        """True only for "holds", so that `assert check_probability(...)` can fail."""
+        return self.verdict == "holds"
+
+    def __str__(self) -> str:
+        return (
+            f"probability ≤ {self.claim:.3g}: {self.verdict}. The event came in {self.hits} of "
+            f"{self.trials} draws, so its probability is from {self.ci_low:.3g} to "
+            f"{self.ci_high:.3g} (wrong with probability at most {self.error_rate:.3g})"
+        )
+
+    def _repr_html_(self) -> str:
+        return _table(self, f"probability ≤ {self.claim:.3g}", "")
+
+
+def _table(check: DeltaCheck | ProbabilityCheck, claim: str, how: str) -> str:
+    hits = check.failures if isinstance(check, DeltaCheck) else check.hits
+    facts = {
+        "claim": claim,
+        "verdict": check.verdict,
+        "seen": f"{hits} of {check.trials} {how}",
+        "interval": f"{check.ci_low:.3g} to {check.ci_high:.3g}",
+    }
+    return facts_table(facts, [f"Wrong with probability at most {check.error_rate:.3g}."])
+
+
+def check_probability(
+    event: Rand[bool],
+    at_most: float,
+    *,
+    error_rate: float = 1e-6,
+    budget: int = 20_000,
+    seed: int = 0,
+) -> ProbabilityCheck:
+    """Draw `event` until it is settled whether its probability is at most `at_most`."""
+    budget = _checks.whole("budget", budget, 1, _checks.MAX_TRIALS)
+
+    def draws(gen: StdGen) -> Generator[Sequence[float], None, None]:
+        for done in range(0, budget, _DRAWS):
+            drawn, gen = run_rand(sample_from(min(_DRAWS, budget - done), event), gen)
+            yield truths(drawn).tolist()
+
+    none = Allowance(maybe=0.5, surely=0.5, missed=0.0, false_alarm=0.0)
+    claim, error_rate = (
+        _checks.fraction("at_most", at_most),
+        _checks.fraction("error_rate", error_rate),
+    )
+    return _settle(draws(mk_std_gen(seed)), 0.5, none, claim, error_rate)
+
 
 def check_delta(
-    pac: Learnable[X],
+    pac: Learnable[X, Y],
     m: int,
     delta: float,
     *,
@@ -81,11 +155,11 @@ def check_delta(
         gen=mk_std_gen(seed),
         jobs=_checks.job_count(jobs),
     )
-    return with_best_risk(test, as_problem(pac), risk, test_size, _MOST_LISTED)
+    return with_best_risk(test, as_problem(pac), risk, test_size, SLOW_TO_LIST)
 
 
 def assert_pac(
-    pac: Learnable[X],
+    pac: Learnable[X, Y],
     m: int,
     delta: float,
     *,
@@ -116,7 +190,7 @@ def assert_pac(
 
 
 def sequential_test(
-    experiment: Experiment[X],
+    experiment: Experiment[X, Y],
     m: int,
     delta: float,
     error_rate: float,
@@ -124,36 +198,58 @@ def sequential_test(
     gen: StdGen,
     jobs: int,
 ) -> DeltaCheck:
-    m, epsilon = experiment.check_size(m), experiment.problem.pac.epsilon
+    m, refusals = experiment.check_size(m), Refusals()
     warn_of_resolution(experiment)
-    # A sampled error counts against the claim only if it is too high for a true pass, and for
-    # the claim only if it is too low for a true failure. Each still slips at a known rate.
-    false_alarm, missed, surely, maybe = 0.0, 0.0, epsilon, epsilon
-    if experiment.risk == "sampled":
-        false_alarm, missed = _SLIP * delta, _SLIP
-        surely = _quantile(experiment.test_size, epsilon, 1 - false_alarm)
-        maybe = _quantile(experiment.test_size, epsilon, missed) - 0.5 / experiment.test_size
+    with closing(sweep(experiment, [m], budget, gen, jobs, train=False)) as done:
+        errors = (batch.errors for batch in refusals.counting(done))
+        found = _settle(errors, experiment.epsilon, allowance(experiment, delta), delta, error_rate)
+    refusals.cautions()
+    return DeltaCheck(
+        verdict=found.verdict,
+        m=m,
+        claim=delta,
+        trials=found.trials,
+        failures=found.hits,
+        ci_low=found.ci_low,
+        ci_high=found.ci_high,
+        error_rate=error_rate,
+        risk=experiment.risk,
+    )
+
+
+def _settle(
+    batches: Iterable[Sequence[float]],
+    limit: float,
+    allowed: Allowance,
+    claim: float,
+    error_rate: float,
+) -> ProbabilityCheck:
+    """Is a value above `limit` at most a share `claim` of the time?"""
     # Half each for the two counts; where they are one count, for an exact try before a sampled.
     rate = error_rate / 2
-
-    n = failures = sure = possible = 0
+    too_many, few_enough = claim + allowed.false_alarm, claim * (1 - allowed.missed)
+    n = hits = sure = possible = 0
     verdict: Verdict = "inconclusive"
-    for batch in sweep(experiment, [m], budget, gen, jobs, train=False):
-        n += len(batch.errors)
-        failures += sum(error > epsilon for error in batch.errors)
-        sure += sum(error > surely for error in batch.errors)
-        possible += sum(error > maybe for error in batch.errors)
-        if sure / n > delta + false_alarm and _excluded(sure, n, delta + false_alarm, rate):
+    for values in batches:
+        n += len(values)
+        hits += sum(value > limit for value in values)
+        sure += sum(value > allowed.surely for value in values)
+        possible += sum(value > allowed.maybe for value in values)
+        if sure / n > too_many and _excluded(sure, n, too_many, rate):
             verdict = "violated"
             break
-        if possible / n < delta * (1 - missed) and _excluded(
-            possible, n, delta * (1 - missed), rate
-        ):
+        if possible / n < few_enough and _excluded(possible, n, few_enough, rate):
             verdict = "holds"
             break
-    low = max(0.0, _limit(sure, n, 0.0, rate) - false_alarm)
-    high = min(1.0, _limit(possible, n, 1.0, rate) / (1 - missed))
-    return DeltaCheck(verdict, m, delta, n, failures, low, high, error_rate, experiment.risk)
+    return ProbabilityCheck(
+        verdict=verdict,
+        claim=claim,
+        trials=n,
+        hits=hits,
+        ci_low=max(0.0, _limit(sure, n, 0.0, rate) - allowed.false_alarm),
+        ci_high=min(1.0, _limit(possible, n, 1.0, rate) / (1 - allowed.missed)),
+        error_rate=error_rate,
+    )
 
 
 def evidence(k: int, n: int, p: float) -> float:
@@ -176,8 +272,3 @@ def _limit(k: int, n: int, outside: float, rate: float) -> float:
     while (middle := (inside + outside) / 2) not in (inside, outside):
         inside, outside = (inside, middle) if _excluded(k, n, middle, rate) else (middle, outside)
     return outside
-
-
-def _quantile(size: int, error: float, q: float) -> float:
-    """The q-quantile of the error measured on `size` points, when the true one is `error`."""
-    return bisect_left(range(size), q, key=lambda k: float(betaincc(k + 1, size - k, error))) / size

@@ -1,17 +1,19 @@
 """Hypothesis strategies from any `Rand`. Hypothesis picks seeds; the `Rand` makes the values."""
 
-from collections.abc import Sequence
-from functools import partial
+from functools import lru_cache, partial
 from typing import Generic, NamedTuple, TypeVar
 
 from hypothesis import strategies as st
 
 from pacfn.lab.problem import Learnable, as_problem
-from pacfn.pac import Concept, Distribution, PACTuple, label_data
-from pacfn.rand.monad import eval_rand
+from pacfn.lab.tables import table_of
+from pacfn.pac import Concept, Dataset, Distribution, PACTuple, label_data
+from pacfn.rand.sampling import eval_rand
 from pacfn.rand.stdgen import mk_std_gen
+from pacfn.testing.edges import Edges
 
 X = TypeVar("X")
+Y = TypeVar("Y")
 
 _MAX_EXAMPLES = 400
 _SEEDS = st.integers(0, 2**32 - 1)
@@ -22,10 +24,10 @@ _POINTS = st.characters(max_codepoint=0xD7FF)
 _FLOORS = st.sampled_from([0, 3, 10, 30, 100, 300])
 
 
-class Case(NamedTuple, Generic[X]):
+class Case(NamedTuple, Generic[X, Y]):
     seed: int
-    target: Concept[X, bool]
-    examples: Sequence[tuple[X, bool]]
+    target: Concept[X, Y]
+    examples: Dataset[X, Y]
 
 
 def _draw(distribution: Distribution[X], seed: int) -> X:
@@ -37,18 +39,39 @@ def values(distribution: Distribution[X]) -> st.SearchStrategy[X]:
     return _SEEDS.map(partial(_draw, distribution))
 
 
-def cases(pac: PACTuple[X, bool]) -> st.SearchStrategy[Case[X]]:
-    def build(seed: int, text: str) -> Case[X]:
-        target = _draw(pac.generate_concept, seed << 16)
+def with_targets(pac: Learnable[X, Y]) -> PACTuple[X, Y]:
+    if table_of(problem := as_problem(pac)) is not None:
+        raise TypeError(
+            "this check draws its own examples, so it needs targets; a table has only labels"
+        )
+    return problem.pac
+
+
+def cases(pac: PACTuple[X, Y]) -> st.SearchStrategy[Case[X, Y]]:
+    edges = Edges(pac.distribution)
+
+    @lru_cache(maxsize=8)  # shrinking stays with one target for long
+    def near_edge(seed: int) -> list[X]:
+        return edges.close_pairs(_draw(pac.generate_concept, seed << 16), seed)
+
+    def point(seed: int, code: int) -> X:
+        if code % 6 == 5 and (near := near_edge(seed)):
+            return near[code // 6 % len(near)]
         # A third of the characters share four points, so that small datasets have repeats too.
-        points = [1 + (code if code % 3 else code % 4) for code in map(ord, text)]
-        drawn = [_draw(pac.distribution, seed << 16 | point) for point in points]
-        return Case(seed, target, label_data(target, drawn))
+        return _draw(pac.distribution, seed << 16 | 1 + (code if code % 3 else code % 4))
+
+    def build(seed: int, text: str) -> Case[X, Y]:
+        target = _draw(pac.generate_concept, seed << 16)
+        drawn = [point(seed, ord(character)) for character in text]
+        return Case(seed=seed, target=target, examples=label_data(target, drawn))
 
     texts = _FLOORS.flatmap(lambda n: st.text(_POINTS, min_size=n, max_size=_MAX_EXAMPLES))
     return st.tuples(_SEEDS, texts).map(lambda drawn: build(*drawn))
 
 
-def datasets(pac: Learnable[X]) -> st.SearchStrategy[list[tuple[X, bool]]]:
-    """Up to 400 examples, some repeated, all labelled by one target. They shrink to the fewest."""
-    return cases(as_problem(pac).pac).map(lambda case: list(case.examples))
+def datasets(pac: Learnable[X, Y]) -> st.SearchStrategy[list[tuple[X, Y]]]:
+    """Up to 400 examples, all labelled by one target. They shrink to the fewest.
+
+    Some are repeated, and some are close pairs on either side of the target's edge.
+    """
+    return cases(with_targets(pac)).map(lambda case: list(case.examples))

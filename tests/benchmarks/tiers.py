@@ -5,9 +5,9 @@ import sys
 import numpy as np
 
 import pacfn as p
-from pacfn.pac import format_row
+from pacfn._show import format_row
+from pacfn.rand.lanes import Lanes
 from pacfn.rand.monad import recipe
-from pacfn.rand.sequences import draw_sample
 
 TRIALS, STEP, MAX_M, SEED = 300, 25, 600, 42
 
@@ -60,6 +60,7 @@ def numpy_loop():
 def ghc_loop():
     """The same loop on GHC's numbers: pacfn's draws, with no monad, concept or learner."""
     gen, rows, draw_one = p.mk_std_gen(SEED), [], recipe(p.random_float).draw
+    decode = recipe(p.random_float).layout.decode
     for m in range(0, MAX_M + 1, STEP):
         failures = 0
         for _ in range(TRIALS):
@@ -68,8 +69,8 @@ def ghc_loop():
             gen, for_testing = p.split(gen)
             first, for_target = draw_one(for_target)
             low, high = sorted([first, draw_one(for_target)[0]])
-            train = draw_sample(m, p.random_float, for_training).array
-            test = draw_sample(10_000, p.random_float, for_testing).array
+            train = decode(Lanes.along(for_training, m, 1)).array
+            test = decode(Lanes.along(for_testing, 10_000, 1)).array
             failures += _fails(low, high, train, test)
         rows.append(format_row(m, int(failures) / TRIALS))
     return "".join(rows)

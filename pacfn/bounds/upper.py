@@ -1,121 +1,18 @@
 """Bounds on δ, the chance that m examples leave an error above ε. See docs/bounds.md.
 
-Each bound writes its formula once, as `log_delta`. `Bound` solves it for any unknown.
+>>> finite_class(3**10).sample_size(epsilon=0.1, delta=0.05)
+140
 """
 
 import math
-import sys
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from dataclasses import dataclass
 from math import log
-from numbers import Integral
-from typing import ClassVar
 
-__all__ = [
-    "Bound",
-    "NoGuarantee",
-    "agnostic_erm",
-    "angluin_laird",
-    "box_binomial",
-    "box_union",
-    "conjunction_binomial",
-    "consistent_interval",
-    "finite_class",
-    "half_line",
-    "hoeffding",
-    "vc_anthony_bartlett",
-    "vc_blumer",
-    "vc_deviation",
-]
+from pacfn._checks import brief, noise_rate, whole
+from pacfn.bounds.solvers import Bound
 
-_MAX_M = 10**100
 _MAX_DIM = 10**12
-_DIGITS = 12  # past 10^12, float64 cannot tell m from its neighbours
-
-
-class NoGuarantee(ValueError):
-    """The question is well formed, but this bound promises nothing there."""
-
-
-class Bound(ABC):
-    """To define a bound, subclass this and write `log_delta`.
-
-    >>> finite_class(3**10).sample_size(epsilon=0.1, delta=0.05)
-    140
-    """
-
-    formula: ClassVar[str] = ""
-    assumes: ClassVar[str] = ""
-    source: ClassVar[str] = ""
-
-    @abstractmethod
-    def log_delta(self, m: int, epsilon: float) -> float:
-        """The natural logarithm of the formula. Once below 0, it must not rise with m or ε."""
-
-    @property
-    def name(self) -> str:
-        return type(self).__name__
-
-    def tolerates(self, noise: float) -> bool:
-        """Whether the bound still holds when training labels are flipped at this rate."""
-        return noise == 0
-
-    def delta(self, m: int, epsilon: float) -> float:
-        """The most that the chance of failure can be. It is never above 1."""
-        return self._delta(_whole("m", m, 0, _MAX_M), _fraction("epsilon", epsilon))
-
-    def sample_size(self, epsilon: float, delta: float) -> int:
-        """The least m that meets `delta`. Past 10^12, it is rounded up to 12 digits."""
-        epsilon, delta = _fraction("epsilon", epsilon), _fraction("delta", delta)
-        short, enough = -1, 1
-        while not self._meets(enough, epsilon, delta):
-            if enough == _MAX_M:
-                raise NoGuarantee(f"no m up to the limit of {_MAX_M:.0e} is guaranteed")
-            short, enough = enough, min(2 * enough, _MAX_M)
-        while enough - short > 1:
-            m = (short + enough) // 2
-            short, enough = (short, m) if self._meets(m, epsilon, delta) else (m, enough)
-        unit: int = 10 ** max(0, len(str(enough)) - _DIGITS)
-        return -(-enough // unit) * unit
-
-    def epsilon(self, m: int, delta: float) -> float:
-        """The least ε that meets `delta`. Raises `NoGuarantee` if none below 1 does."""
-        m, delta = _whole("m", m, 0, _MAX_M), _fraction("delta", delta)
-        short, enough = 0.0, math.nextafter(1, 0)
-        if not self._meets(m, enough, delta):
-            raise NoGuarantee(f"no epsilon below 1 is guaranteed at m = {m}, delta = {delta:g}")
-        while short < (middle := (short + enough) / 2) < enough:
-            short, enough = (short, middle) if self._meets(m, middle, delta) else (middle, enough)
-        return enough
-
-    def _delta(self, m: int, epsilon: float) -> float:
-        return math.exp(min(self.log_delta(m, epsilon), 0.0))
-
-    def _meets(self, m: int, epsilon: float, delta: float) -> bool:
-        if delta < sys.float_info.min:  # too few digits are left there to compare
-            return self.log_delta(m, epsilon) <= log(delta)
-        return self._delta(m, epsilon) <= delta
-
-
-# These repeat `_checks`, word for word, so that this file can be read and copied alone.
-def _whole(name: str, value: int, least: int, limit: float = math.inf) -> int:
-    if not isinstance(value, Integral):
-        raise ValueError(f"{name} must be a whole number, got {value!r}")
-    if value < least:
-        raise ValueError(f"{name} must be at least {least}, got {value}")
-    if value > limit:
-        raise ValueError(f"{name} must be within the limit of {limit:.0e}, got {_brief(value)}")
-    return int(value)
-
-
-def _fraction(name: str, value: float) -> float:
-    if not 0 < value < 1:
-        raise ValueError(f"{name} must be strictly between 0 and 1, got {value!r}")
-    return float(value)
-
-
-def _brief(value: float) -> str:
-    return f"about 10^{math.log10(value):.2f}" if value > 10**40 else str(value)
 
 
 @dataclass(frozen=True)
@@ -123,7 +20,7 @@ class _OverDim(Bound):
     dim: int
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "dim", _whole("dim", self.dim, 1, _MAX_DIM))
+        object.__setattr__(self, "dim", whole("dim", self.dim, 1, _MAX_DIM))
 
 
 @dataclass(frozen=True, repr=False)
@@ -131,10 +28,10 @@ class _OverSize(Bound):
     size: int
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "size", _whole("size", self.size, 1))
+        object.__setattr__(self, "size", whole("size", self.size, 1))
 
     def __repr__(self) -> str:  # Python refuses to print integers of thousands of digits
-        return f"{self.name}({', '.join(f'{k}={_brief(v)}' for k, v in vars(self).items())})"
+        return f"{self.name}({', '.join(f'{k}={brief(v)}' for k, v in vars(self).items())})"
 
 
 class _Binomial(_OverDim):
@@ -241,8 +138,8 @@ class angluin_laird(_OverSize):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if not 0 <= self.noise < 0.5:
-            raise ValueError(f"noise must be at least 0 and below 0.5, got {self.noise!r}")
+        rate = noise_rate(self.noise)
+        object.__setattr__(self, "noise", self.noise if type(self.noise) is int else rate)
 
     def tolerates(self, noise: float) -> bool:
         return noise <= self.noise

@@ -1,0 +1,91 @@
+"""Bounds that count: Sauer's labellings of a sample, or the subsets that it compresses to."""
+
+import math
+from math import log
+
+import numpy as np
+
+from pacfn._checks import whole
+from pacfn.bounds.upper import _Binomial, _OverDim, _OverSize, box_binomial, vc_deviation
+from pacfn.columns import Array
+
+_MAX_TERMS = 100_000
+
+
+def log_choose(n: int, most: int) -> Array:
+    """log C(n, i) for i from 0 to `most`, or to n. Log-gammas would cancel at a large n."""
+    i = np.arange(min(most, n), dtype=float)
+    return np.concatenate([[0.0], np.log((float(n) - i) / (i + 1)).cumsum()])
+
+
+def _log_sum(terms: Array) -> float:
+    return float(terms.max() + np.log(np.exp(terms - terms.max()).sum()))
+
+
+def _log_sauer(dim: int, n: int) -> float:
+    return _log_sum(log_choose(n, dim))
+
+
+class _Summed(_OverDim):
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "dim", whole("dim", self.dim, 1, _MAX_TERMS))
+
+
+class vc_consistent(_Summed):
+    formula = "δ ≤ 4·S(d, 2m)·2^(−εm)"
+    assumes = "a consistent hypothesis in a class of VC dimension d; S is Sauer's sum"
+    source = box_binomial.source
+
+    def log_delta(self, m: int, epsilon: float) -> float:
+        return log(4) + _log_sauer(self.dim, 2 * m) - epsilon * m * log(2)
+
+
+class vc_sauer(_Summed):
+    formula = "δ ≤ 4·S(d, 2m)·exp(−ε²m/8)"
+    assumes = vc_deviation.assumes
+    source = "Vapnik and Chervonenkis, with Sauer's sum"
+
+    def log_delta(self, m: int, epsilon: float) -> float:
+        return log(4) + _log_sauer(self.dim, 2 * m) - epsilon**2 * m / 8
+
+
+class rademacher(_Summed):
+    formula = "δ ≤ exp(−2m(ε − √(2·ln S(d, m)/m))²)"
+    assumes = "VC dimension d; failure is any true error more than ε above its training error"
+    source = "Rademacher complexity, by Massart's lemma"
+
+    def log_delta(self, m: int, epsilon: float) -> float:
+        root = math.sqrt(2 * _log_sauer(self.dim, m) / m) if m else 1.0
+        return -2 * m * max(0.0, epsilon - root) ** 2
+
+
+class hoeffding_one_sided(_OverSize):
+    formula = "δ ≤ H·exp(−2ε²m)"
+    assumes = "H hypotheses; failure is any true error more than ε above its training error"
+    source = "Hoeffding's inequality, with a union bound"
+
+    def log_delta(self, m: int, epsilon: float) -> float:
+        return log(self.size) - 2 * epsilon**2 * m
+
+
+class compression(_Summed):
+    formula = "δ ≤ Σ C(m, i)·(1 − ε)^(m − i), i = 0..d"
+    assumes = "a consistent hypothesis that is rebuilt from at most d of the examples"
+    source = "Littlestone and Warmuth"
+
+    def log_delta(self, m: int, epsilon: float) -> float:
+        subsets = log_choose(m, self.dim)
+        return _log_sum(subsets + (float(m) - np.arange(len(subsets))) * math.log1p(-epsilon))
+
+
+class support_binomial(_Binomial):
+    formula = "δ ≤ P(Binomial(m, ε) ≤ d − 1)"
+    assumes = (
+        "a one-pass rule that changes at most d times, and errs only on points that would "
+        "change it, a set that never grows; or a convex programme in d variables with one solution"
+    )
+    source = "pacfn's manual; Campi and Garatti for convex programmes"
+
+    @property
+    def _hits(self) -> int:
+        return self.dim - 1

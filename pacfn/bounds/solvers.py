@@ -1,0 +1,83 @@
+"""A relation between m, ε and δ, written once as `log_delta` and solved for any of the three."""
+
+import math
+import sys
+from abc import ABC, abstractmethod
+from math import log
+from typing import ClassVar
+
+from pacfn._checks import fraction, whole
+
+_MAX_M = 10**100
+_DIGITS = 12  # past 10^12, float64 cannot tell m from its neighbours
+
+
+class NoGuarantee(ValueError):
+    """The question is well formed, but this bound promises nothing there."""
+
+
+class Relation(ABC):
+    """What upper and lower bounds share."""
+
+    formula: ClassVar[str] = ""
+    assumes: ClassVar[str] = ""
+    source: ClassVar[str] = ""
+
+    @abstractmethod
+    def log_delta(self, m: int, epsilon: float) -> float:
+        """The natural logarithm of the formula. Once below 0, it must not rise with m or ε."""
+
+    @property
+    def name(self) -> str:
+        return type(self).__name__
+
+    def delta(self, m: int, epsilon: float) -> float:
+        """The formula's chance of failure. It is never above 1."""
+        return self._delta(whole("m", m, 0, _MAX_M), fraction("epsilon", epsilon))
+
+    def sample_size(self, epsilon: float, delta: float) -> int:
+        """The least m that meets `delta`. Past 10^12, it is rounded safely to 12 digits."""
+        epsilon, delta = fraction("epsilon", epsilon), fraction("delta", delta)
+        short, enough = -1, 1
+        while not self._meets(enough, epsilon, delta):
+            if enough == _MAX_M:
+                raise NoGuarantee(f"no m up to the limit of {_MAX_M:.0e} is guaranteed")
+            short, enough = enough, min(2 * enough, _MAX_M)
+        while enough - short > 1:
+            m = (short + enough) // 2
+            short, enough = (short, m) if self._meets(m, epsilon, delta) else (m, enough)
+        return self._rounded(enough, 10 ** max(0, len(str(enough)) - _DIGITS))
+
+    def epsilon(self, m: int, delta: float) -> float:
+        """The least ε that meets `delta`. Raises `NoGuarantee` if none below 1 does."""
+        m, delta = whole("m", m, 0, _MAX_M), fraction("delta", delta)
+        short, enough = 0.0, math.nextafter(1, 0)
+        if not self._meets(m, enough, delta):
+            raise NoGuarantee(f"no epsilon below 1 is guaranteed at m = {m}, delta = {delta:g}")
+        while short < (middle := (short + enough) / 2) < enough:
+            short, enough = (short, middle) if self._meets(m, middle, delta) else (middle, enough)
+        return enough
+
+    def _rounded(self, m: int, unit: int) -> int:
+        return -(-m // unit) * unit
+
+    def _delta(self, m: int, epsilon: float) -> float:
+        return math.exp(min(self._log_delta(m, epsilon), 0.0))
+
+    def _log_delta(self, m: int, epsilon: float) -> float:
+        if math.isnan(found := self.log_delta(m, epsilon)):
+            raise ValueError(f"{self.name}.log_delta gave nan at m = {m}, epsilon = {epsilon:g}")
+        return found
+
+    def _meets(self, m: int, epsilon: float, delta: float) -> bool:
+        if delta < sys.float_info.min:  # too few digits are left there to compare
+            return self._log_delta(m, epsilon) <= log(delta)
+        return self._delta(m, epsilon) <= delta
+
+
+class Bound(Relation):
+    """The most that δ can be. To define a bound, subclass this and write `log_delta`."""
+
+    def tolerates(self, noise: float) -> bool:
+        """Whether the bound still holds when training labels are flipped at this rate."""
+        return noise == 0

@@ -1,0 +1,111 @@
+"""What a concept may return, so that a faulty one is an error and not a count of mistakes."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar, cast
+
+import numpy as np
+
+from pacfn._checks import Undrawn, brief, plain
+from pacfn.columns.lists import fmap, select, unzip
+from pacfn.columns.storage import Column, Flat, Mask, Scalars, pack
+
+X = TypeVar("X")
+Y = TypeVar("Y")
+
+_ONE_LABEL = "an example must hold one label and a concept must return one label"
+
+
+class NotTwoClasses(TypeError):
+    """A label other than True or False, where only those make sense."""
+
+    def __str__(self) -> str:
+        (value,) = self.args
+        return (
+            f"{_ONE_LABEL}, and this needs two classes, True and False (or 1 and 0), got "
+            f"{brief(value)}. Convert labels by comparing them, as in `label == {brief(value)}`"
+        )
+
+
+def label(value: Y) -> Y:
+    """`value` as a plain Python value, unless it is None, NaN, an array or a `Rand`."""
+    value = plain(cast("Y", value[()]) if isinstance(value, np.ndarray) else value)
+    missing = value is None or (isinstance(value, float) and value != value)
+    if missing or isinstance(value, np.ndarray | Undrawn):
+        raise TypeError(f"{_ONE_LABEL}, such as True or False, got {brief(value)}")
+    return value
+
+
+def labels_in(values: Iterable[Y]) -> Column[Y]:
+    """`fmap(label, values)`."""
+    column = pack(values)
+    array = column.array
+    kind = array.dtype.kind
+    if (kind == "O" and set(map(type, array)) != {str}) or (kind == "f" and np.isnan(array).any()):
+        return fmap(label, column)
+    return Flat(array) if type(column) is Scalars else column
+
+
+def classify(concept: Callable[[X], Y], points: Sequence[X]) -> Column[Y]:
+    """The concept's label for each point."""
+    return labels_in(fmap(concept, points))
+
+
+def bit(value: object) -> bool:
+    """True or False, for which 1 and 0 may stand."""
+    if value is True or value is False:
+        return value
+    if isinstance(value, np.ndarray) or value not in (False, True):
+        raise ValueError(f"a bit must be True or False, or 1 or 0, got {brief(value)}")
+    return bool(value)
+
+
+def bits(column: Column[object]) -> Mask:
+    """`fmap(bit, column)`, as a mask."""
+    array = column.array
+    if array.dtype.kind == "b":
+        return array
+    if array.dtype.hasobject or ((array != 0) & (array != 1)).any():
+        return fmap(bit, column).array
+    return array.astype(bool)
+
+
+def truths(labels: Sequence[object]) -> Mask:
+    """Two-valued labels as a mask. 0 and 1 stand for False and True."""
+    array = pack(labels).array
+    if array.dtype.kind == "b":
+        return array
+    for value in array if array.dtype.hasobject else np.unique(array).tolist():
+        if label(value) not in (False, True):
+            raise NotTwoClasses(label(value))
+    return array.astype(bool)
+
+
+def holds(concept: Callable[[X], object], points: Sequence[X]) -> Mask:
+    """Where a two-valued concept is true."""
+    return truths(fmap(concept, points))
+
+
+def satisfied(predicate: Callable[[X], object], points: Sequence[X]) -> Mask:
+    """Where `if predicate(x):` would be taken."""
+    return fmap(predicate, points).array.astype(bool, copy=False)
+
+
+def filter_snd(data_list: Sequence[tuple[X, bool]]) -> Sequence[tuple[X, bool]]:
+    """`[(x, y) for x, y in data_list if y]`."""
+    examples = pack(data_list)
+    return select(truths(unzip(examples)[1]), examples)
+
+
+def differ(ours: Column[Y], theirs: Column[Y]) -> Mask:
+    """Where two columns of labels disagree. Beside booleans, any other label is a fault."""
+    one, other = ours.array, theirs.array
+    if (one.dtype.kind == "b") != (other.dtype.kind == "b"):
+        one, other = truths(ours), truths(theirs)
+    unequal: Mask = one != other
+    return unequal
+
+
+def mistakes(concept: Callable[[X], Y], examples: Sequence[tuple[X, Y]]) -> Column[bool]:
+    """The array form of `is_incorrect`."""
+    points, labels = unzip(examples)
+    return Flat(differ(classify(concept, points), labels_in(labels)))

@@ -1,0 +1,133 @@
+"""Haskell's list functions. Each agrees with the Python in its docstring."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, TypeVar, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pacfn._checks import brief, plain
+from pacfn.columns.forms import on_columns, on_folds
+from pacfn.columns.records import held_apart, records
+from pacfn.columns.storage import Column, Flat, Lazy, Mask, Rows, pack
+
+A = TypeVar("A")
+B = TypeVar("B")
+
+
+def fmap(f: Callable[[A], B], xs: Iterable[A]) -> Column[B]:
+    """`[f(x) for x in xs]`, by f's array form if it has one.
+
+    >>> fmap(abs, [-1.5, 2.0])
+    [1.5, 2.0]
+    """
+    column = pack(xs)
+    if (form := on_columns.find(f)) and len(column) and (mapped := form(column)) is not None:
+        return mapped
+    return pack([f(x) for x in column])  # `map` would take a StopIteration for the end
+
+
+def zipped(xs: Sequence[A], ys: Sequence[B]) -> Column[tuple[A, B]]:
+    """`list(zip(xs, ys))`, for sequences of one length."""
+    return Rows((pack(xs), pack(ys)))
+
+
+def transpose(rows: Iterable[Sequence[A]]) -> tuple[Column[A], ...]:
+    """`tuple(zip(*rows))`, for rows of one length."""
+    column = pack(rows)
+    if type(column) is Rows:
+        return column.fields
+    if (held := held_apart(column)) and not held[0].names:
+        return held[1]
+    if column and not isinstance(column[0], Iterable):
+        raise TypeError(
+            f"expected tuples, such as points in a plane or examples, got {brief(column[0])}"
+        )
+    return tuple(map(pack, zip(*column, strict=True)))
+
+
+def unzip(pairs: Iterable[tuple[A, B]]) -> tuple[Column[A], Column[B]]:
+    """The first items and the second items."""
+    fields: tuple[Column[Any], ...] = transpose(pairs) or (pack(()), pack(()))
+    if len(fields) != 2:
+        raise ValueError(f"expected pairs, got {brief(tuple(field[0] for field in fields))}")
+    return fields
+
+
+def map_fst(pairs: Sequence[tuple[A, B]]) -> Sequence[A]:
+    """`[a for a, _ in pairs]`."""
+    return unzip(pairs)[0]
+
+
+def map_snd(pairs: Sequence[tuple[A, B]]) -> Sequence[B]:
+    """`[b for _, b in pairs]`."""
+    return unzip(pairs)[1]
+
+
+def select(mask: Mask, xs: Sequence[A]) -> Column[A]:
+    """The items at which `mask` is true."""
+    return pack(xs).take(mask.nonzero()[0])
+
+
+def scatter(parts: Sequence[tuple[NDArray[np.intp], Column[A]]]) -> Column[A]:
+    """Undo `take`: put each column's items at its rows. The rows cover 0 to n - 1 once."""
+    places = np.concatenate([rows for rows, _ in parts])
+    order = np.empty_like(places)
+    order[places] = np.arange(len(places))
+    return concat([column for _, column in parts]).take(order)
+
+
+def concat(columns: Sequence[Column[A]]) -> Column[A]:
+    """The items of each column in turn."""
+    if len(columns) == 1:
+        return columns[0]
+    held = [each for each in map(held_apart, columns) if each]
+    if len(held) == len(columns) and len({(shape, len(fields)) for shape, fields in held}) == 1:
+        by_field = zip(*(fields for _, fields in held), strict=True)
+        return records(held[0][0], tuple(map(concat, by_field)))
+    if {type(c) for c in columns} <= {Flat, Lazy} and len({c.array.dtype for c in columns}) == 1:
+        return Flat(np.concatenate([column.array for column in columns]))
+    return pack([x for column in columns for x in column])
+
+
+def mean(flags: Sequence[bool]) -> float:
+    """The share that are true."""
+    array = pack(flags).array
+    if not len(array):
+        raise ValueError("an error needs at least one example, got none")
+    return int(np.count_nonzero(array)) / len(array)
+
+
+def ordered(xs: Iterable[float]) -> Column[float]:
+    """`xs`, unless one is NaN, which has no place in an order."""
+    column = pack(xs)
+    if (column.array != column.array).any():
+        raise ValueError("a point must be a number that can be ordered, got nan")
+    return column
+
+
+def minimum(xs: Sequence[float]) -> float:
+    """`min(xs)`."""
+    return _extreme(np.ndarray.argmin, pack(xs))
+
+
+def maximum(xs: Sequence[float]) -> float:
+    """`max(xs)`."""
+    return _extreme(np.ndarray.argmax, pack(xs))
+
+
+def _extreme(place: Callable[[Any], Any], column: Column[float]) -> float:
+    array = column.array
+    found: float = array.item(place(array))  # a NaN, if an array of floats has one
+    if found != found or array.dtype.hasobject:
+        return plain(ordered(column)[int(place(array))])
+    return found
+
+
+def foldr(f: Callable[[A, B], B], start: B, xs: Sequence[A]) -> B:
+    """`f(xs[0], f(xs[1], ... f(xs[-1], start)))`."""
+    if type(xs) is Rows and xs and (form := on_folds.find(f)):
+        return cast("B", form(start, xs))
+    for x in xs[::-1]:
+        start = f(x, start)
+    return start

@@ -1,0 +1,223 @@
+"""How a sequence is held in arrays. What comes out is what went in, in value and in type."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from operator import itemgetter
+from typing import Any, TypeAlias, TypeVar, cast, final, overload
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from pacfn import _checks
+
+A = TypeVar("A")
+A_co = TypeVar("A_co", covariant=True)
+
+Array: TypeAlias = NDArray[Any]  # the dtype is known only at run time; users see Python values
+Mask: TypeAlias = NDArray[np.bool_]
+Places: TypeAlias = slice | NDArray[np.intp]
+
+
+class _Frozen(Sequence[A_co]):
+    """A sequence that prints as a list, and equals the list or tuple of its items."""
+
+    __slots__ = ()
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, list | tuple | _Frozen):
+            return NotImplemented
+        return len(self) == len(other) and list(self) == list(other)
+
+    def __hash__(self) -> int:
+        return hash(tuple(self))
+
+    def __repr__(self) -> str:
+        return repr(list(self))
+
+    @overload
+    def __getitem__(self, index: int) -> A_co: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[A_co]: ...
+    def __getitem__(self, index: int | slice) -> A_co | Sequence[A_co]:
+        return pack(self).take(index) if isinstance(index, slice) else self._item(index)
+
+    @abstractmethod
+    def _item(self, index: int) -> A_co: ...
+
+
+@final
+class Items(_Frozen[A_co]):
+    """Values made one at a time, left unpacked until an array form needs them."""
+
+    __slots__ = ("_items",)
+
+    def __init__(self, items: Iterable[A_co]) -> None:
+        self._items = tuple(items)
+
+    def __len__(self) -> int:
+        return len(self._items)
+
+    def __iter__(self) -> Iterator[A_co]:
+        return iter(self._items)
+
+    def _item(self, index: int) -> A_co:
+        return self._items[index]
+
+
+class Column(_Frozen[A_co]):
+    """A sequence held in arrays."""
+
+    __slots__ = ()
+
+    @property
+    def array(self) -> Array:
+        """The items as one array, which must not be written to."""
+        return _objects(self)
+
+    @abstractmethod
+    def take(self, rows: Places) -> Column[A_co]: ...
+
+
+class Flat(Column[A_co]):
+    """One array."""
+
+    __slots__ = ("array",)
+    array: Array
+
+    def __init__(self, array: Array) -> None:
+        self.array = array
+
+    def take(self, rows: Places) -> Column[A_co]:
+        return Flat(self.array[rows])
+
+    def __len__(self) -> int:
+        return len(self.array)
+
+    def __iter__(self) -> Iterator[A_co]:
+        # A memoryview yields Python numbers, one at a time.
+        array = self.array
+        return iter(cast("Iterable[A_co]", array if array.dtype.hasobject else array.data))
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Array:
+        return np.array(list(self) if self.array.dtype.hasobject else self.array, dtype)
+
+    def __reduce__(self) -> tuple[object, tuple[object]]:
+        # joblib gives arrays to plain pickle, which cannot send the lambdas in one.
+        return (pack, (list(self),)) if self.array.dtype.hasobject else (Flat, (self.array,))
+
+    def _item(self, index: int) -> A_co:
+        return cast("A_co", self.array.item(index))
+
+
+@final
+class Scalars(Flat[A_co]):
+    """NumPy's own scalars of one `kind`, which keep its arithmetic. The array is of full width."""
+
+    __slots__ = ("kind",)
+
+    def __init__(self, array: Array, kind: type[np.generic]) -> None:
+        self.array, self.kind = array, kind
+
+    def take(self, rows: Places) -> Column[A_co]:
+        return Scalars(self.array[rows], self.kind)
+
+    def __iter__(self) -> Iterator[A_co]:
+        return cast("Iterator[A_co]", iter(self.array.astype(self.kind)))
+
+    def __reduce__(self) -> tuple[object, tuple[object]]:
+        return pack, (list(self),)
+
+    def _item(self, index: int) -> A_co:
+        return cast("A_co", self.array[index].astype(self.kind))
+
+
+@final
+class Lazy(Flat[A_co]):
+    """One array that is made when it is first read, as Haskell would make it."""
+
+    __slots__ = ("_make", "_size", "kind")
+
+    def __init__(self, make: Callable[[], Array], size: int, kind: str) -> None:
+        self._make, self._size, self.kind = make, size, kind
+
+    def __len__(self) -> int:
+        return self._size
+
+    def __getattr__(self, name: str) -> Array:  # reached only while the slot is empty
+        if name != "array":
+            raise AttributeError(name)
+        self.array = array = self._make()
+        return array
+
+
+@final
+class Rows(Column[A_co]):
+    """Tuples, or `Items` if `listed`, held as a column for each position. There is at least one."""
+
+    __slots__ = ("fields", "listed")
+
+    def __init__(self, fields: tuple[Column[Any], ...], listed: bool = False) -> None:
+        self.fields, self.listed = fields, listed
+
+    def take(self, rows: Places) -> Column[A_co]:
+        return Rows(tuple([field.take(rows) for field in self.fields]), self.listed)
+
+    def __len__(self) -> int:
+        return len(self.fields[0])
+
+    def __iter__(self) -> Iterator[A_co]:
+        rows = zip(*self.fields, strict=True)
+        return cast("Iterator[A_co]", map(Items, rows) if self.listed else rows)
+
+    def _item(self, index: int) -> A_co:
+        row = tuple(field[index] for field in self.fields)
+        return cast("A_co", Items(row) if self.listed else row)
+
+
+_COLUMNS = frozenset({Flat, Lazy, Rows, Scalars})  # quicker to ask than an abstract base class
+_WIDTHS: dict[type, type] = {
+    **dict.fromkeys((float, np.float64, np.float32), float),
+    **dict.fromkeys((int, np.int64, np.int32), np.int64),
+    np.bool_: bool,
+}
+
+
+def dtype_kind(column: Column[object]) -> str:
+    """NumPy's letter for the kind of a column's array, without making a lazy one."""
+    return column.kind if type(column) is Lazy else column.array.dtype.kind
+
+
+def _objects(xs: Sequence[object]) -> Array:
+    return np.fromiter(xs, object, len(xs))
+
+
+def pack(xs: Iterable[A]) -> Column[A]:
+    """The same values as a column, read once. Any that an array would alter stay objects."""
+    if type(xs) in _COLUMNS or isinstance(xs, Column):
+        return xs  # type: ignore[return-value]  # mypy cannot narrow by `in`
+    items: list[Any] = xs if type(xs) is list else _checks.listed(xs)
+    types = list(map(type, items))
+    # Counting is quicker than hashing, and the items are nearly always of one type.
+    kinds = {types[0]} if types and types.count(types[0]) == len(types) else set(types)
+    if kinds <= {bool}:
+        return Flat(np.frombuffer(bytes(items), bool))
+    width = _WIDTHS.get(types[0]) if len(kinds) == 1 else None
+    # Larger integers would be rounded when an array compares them with a float.
+    if width and (
+        width is not np.int64 or -_checks.EXACT <= min(items) <= max(items) <= _checks.EXACT
+    ):
+        array: Array = np.array(items, width)
+        return Scalars(array, types[0]) if issubclass(types[0], np.generic) else Flat(array)
+    listed = kinds <= {Items, *_COLUMNS}
+    if (listed or kinds == {tuple}) and len(set(map(len, items))) == 1 and items[0]:
+        rows = list(map(tuple, items)) if listed else items
+        return Rows(by_position(rows), listed)
+    return Flat(_objects(items))
+
+
+def by_position(rows: Sequence[Sequence[A]]) -> tuple[Column[A], ...]:
+    """A column for each position of rows of one length."""
+    # Not `zip(*rows)`: its iterator for each row makes garbage collection superlinear.
+    return tuple(pack(list(map(itemgetter(i), rows))) for i in range(len(rows[0])))

@@ -1,0 +1,115 @@
+"""A user's table, read in place: as points for any learner, and as itself for scikit-learn.
+
+pandas, Polars and SciPy's sparse matrices are known by their methods, and never imported.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeVar, cast, final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pacfn._checks import brief
+from pacfn.columns.storage import Column, Places
+
+A_co = TypeVar("A_co", covariant=True)
+
+_AT_ONCE = 256  # rows of a sparse matrix that are made dense together
+
+
+@dataclass(frozen=True)
+class Features:
+    """The features of a table's rows, in whatever the user holds them."""
+
+    data: Any = field(repr=False)
+
+    @staticmethod
+    def of(data: Any) -> Features:  # noqa: ANN401
+        if hasattr(data, "tocsr"):
+            return Features(data.tocsr())  # other sparse formats cannot pick rows
+        if not hasattr(data, "shape") and isinstance(data, str | bytes | dict | set):
+            raise TypeError(
+                f"features must be an array, a frame, a sparse matrix or a list, got {brief(data)}"
+            )
+        return Features(data if hasattr(data, "shape") else list(data))
+
+    def __len__(self) -> int:
+        return len(self.data) if isinstance(self.data, list) else int(self.data.shape[0])
+
+    def take(self, rows: NDArray[np.intp]) -> Features:
+        data = self.data
+        if isinstance(data, list):
+            return Features([data[row] for row in rows.data])
+        return Features(data.iloc[rows] if hasattr(data, "iloc") else data[rows])
+
+    def points(self) -> Iterator[object]:
+        """A tuple of plain values for each row, or one value where there is one axis."""
+        data = self.data
+        if isinstance(data, list):
+            yield from data
+        elif hasattr(data, "toarray"):
+            for at in range(0, len(self), _AT_ONCE):
+                yield from map(tuple, data[at : at + _AT_ONCE].toarray().tolist())
+        elif len(data.shape) == 1:
+            yield from data.to_list() if hasattr(data, "to_list") else data.tolist()
+        elif hasattr(data, "itertuples"):
+            yield from data.itertuples(index=False, name=None)
+        else:
+            yield from data.iter_rows() if hasattr(data, "iter_rows") else map(tuple, data.tolist())
+
+    def holding(self, points: Sequence[Any]) -> Features:
+        """Undo `points`: these rows, in a table of this kind with its names and types."""
+        data, rows = self.data, list(points)
+        if isinstance(data, list):
+            return Features(rows)
+        if isinstance(data, np.ndarray) or hasattr(data, "toarray"):
+            array = np.array(rows, object if data.dtype == object else None)
+            return Features(array if isinstance(data, np.ndarray) else type(data)(array))
+        if len(data.shape) == 1:
+            return Features(type(data)(rows))
+        if hasattr(data, "iloc"):
+            return Features(type(data)(rows, columns=data.columns).astype(data.dtypes))
+        return Features(type(data)(rows, schema=data.schema, orient="row"))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Table:
+    features: Features
+    labels: Column[Any]
+    accepted_by: dict[object, bool] = field(default_factory=dict)
+    """Whether each learner that has been asked can fit a large sample of it."""
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def __repr__(self) -> str:
+        return f"<a table of {len(self):,} rows>"
+
+
+@final
+class TableRows(Column[A_co]):
+    """Some rows of a table. Nothing is copied until they are read."""
+
+    __slots__ = ("rows", "table")
+
+    def __init__(self, table: Table, rows: NDArray[np.intp]) -> None:
+        self.table, self.rows = table, rows
+
+    @property
+    def features(self) -> Features:
+        return self.table.features.take(self.rows)
+
+    def take(self, rows: Places) -> Column[A_co]:
+        return TableRows(self.table, self.rows[rows])
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __iter__(self) -> Iterator[A_co]:
+        return cast("Iterator[A_co]", self.features.points())
+
+    def _item(self, index: int) -> A_co:
+        return next(iter(TableRows[A_co](self.table, self.rows[[index]])))

@@ -1,0 +1,49 @@
+"""How a `Rand` prints: what it is made of, read from its tree. Nothing is drawn."""
+
+from functools import partial
+
+from pacfn._checks import brief
+from pacfn.rand.laws import Finite, Normal, Uniform
+from pacfn.rand.tree import Block, Draw, Filter, Fork, InTurn, Map, Mix, Plan
+
+_SHOWN = 4  # parts of one node
+
+
+def describe(plan: Plan, depth: int = 4) -> str:
+    node, law = plan.node, plan.law
+    if not depth:
+        return "…"
+    match node:
+        case Draw() if isinstance(law, Finite) and "_" not in node.name.removeprefix("from_"):
+            return f"{node.name}({_some([brief(x) for x in law.values[: _SHOWN + 1]])})"
+        case Draw() | Block():
+            return node.name
+        case Map() if isinstance(law, Uniform):
+            return f"uniform({law.low:g}, {law.high:g})"
+        case Map() if isinstance(law, Normal):
+            return f"normal({law.mean:g}, {law.sd:g})"
+        case Map() if isinstance(law, Finite):
+            return f"bernoulli({law.weights[0] * (law.values[0] is True):g})"
+    inner = [node.source] if isinstance(node, Map | Fork | Filter) else node.parts[: _SHOWN + 1]
+    parts = _some([describe(part._inner_value, depth - 1) for part in inner])
+    match node:
+        case Map():
+            return f"{parts}.map({_name(node.function)})"
+        case Fork():
+            return f"fork({parts})"
+        case Filter():
+            return f"such_that({parts}, {_name(node.predicate)})"
+        case Mix():
+            return f"mixture({parts})"
+        case InTurn() if node.times == 1:
+            return f"sequence([{parts}])" if node.listed else f"tuple_of({parts})"
+    return f"{'sample_from' if node.listed else 'vector_of'}({node.times}, {parts})"
+
+
+def _some(texts: list[str]) -> str:
+    return ", ".join(texts[:_SHOWN] + ["…"] * (len(texts) > _SHOWN))
+
+
+def _name(function: object) -> str:
+    inner = function.func if isinstance(function, partial) else function
+    return getattr(inner, "__name__", type(inner).__name__)

@@ -1,0 +1,70 @@
+"""Every path through a pure function, by running it again.
+
+Python cannot copy a half-run function. So where it needs an answer that is not settled, one is
+taken and the others are noted, and the function is later run afresh with each of those.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar
+
+from pacfn.rand.monad import Rand, recipe
+from pacfn.rand.tree import Fork, Plan, Steps
+
+A = TypeVar("A")
+
+
+class Replay:
+    """The questions asked along the present path, each with the answers that are still to try."""
+
+    def __init__(self) -> None:
+        self._open: list[list[Any]] = []
+        self.asked = 0
+
+    def ask(self, answers: Callable[..., list[A]], *args: object) -> A:
+        """This path's answer, from the last of `answers(*args)` back. They are found only once."""
+        at = self.asked
+        if at == len(self._open):
+            self._open.append(answers(*args))
+        self.asked = at + 1
+        answer: A = self._open[at][-1]
+        return answer
+
+    def paths(self) -> Iterator[None]:
+        """Yield once for each run that is needed."""
+        while True:
+            yield
+            del self._open[self.asked :]
+            while self._open and len(self._open[-1]) == 1:
+                self._open.pop()
+            if not self._open:
+                return
+            self._open[-1].pop()
+            self.asked = 0
+
+
+class Descend:
+    """What `leaf` answers for a node that `walk` should go into."""
+
+
+def walk(dist: Rand[A], leaf: Callable[[Plan], object]) -> A:
+    """Run a `Rand` with no generator: `leaf` gives the value of a node, or `Descend`."""
+    waiting: list[Steps] = []
+    current: Rand[object] = dist
+    while True:
+        plan = recipe(current)
+        value: Any = leaf(plan)
+        if value is Descend:
+            if type(plan.node) is Fork:
+                current = plan.node.source
+                continue
+            waiting.append(plan.node.start())  # type: ignore[union-attr]  # `leaf` answers the others
+            value = None
+        while waiting:
+            try:
+                current = waiting[-1].send(value)
+                break
+            except StopIteration as done:
+                value = done.value
+                waiting.pop()
+        else:
+            return value  # type: ignore[no-any-return]  # the root's own value

@@ -1,0 +1,61 @@
+"""Running a `Rand` on a generator."""
+
+from __future__ import annotations
+
+import os
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from pacfn._checks import brief
+from pacfn.rand.monad import Rand, recipe
+from pacfn.rand.stdgen import StdGen, mk_std_gen, split
+from pacfn.rand.tree import Fork, Steps
+
+if TYPE_CHECKING:
+    from returns.io import IO
+
+A = TypeVar("A")
+
+
+def run_rand(dist: Rand[A], gen: StdGen) -> tuple[A, StdGen]:
+    """One draw, and the generator after it. Nesting uses a list here, never Python's stack."""
+    if type(gen) is not StdGen:
+        raise TypeError(f"expected a StdGen, got {brief(gen)}; mk_std_gen(seed) makes one")
+    waiting: list[Steps | StdGen] = []  # unfinished blocks, and generators set aside by forks
+    current: Rand[object] = dist
+    while True:
+        plan = current._inner_value if type(current) is Rand else recipe(current)
+        value: Any = None
+        if plan.draw:
+            value, gen = plan.draw(gen)
+        elif type(plan.node) is Fork:
+            kept, gen = split(gen)
+            waiting.append(kept)
+            current = plan.node.source
+            continue
+        else:
+            waiting.append(plan.node.start())  # type: ignore[union-attr]  # the others have a `draw`
+        while waiting:
+            top = waiting[-1]
+            if isinstance(top, StdGen):
+                gen = top
+            else:
+                try:
+                    current = top.send(value)
+                    break
+                except StopIteration as done:
+                    value = done.value
+            waiting.pop()
+        else:
+            return value, gen
+
+
+def eval_rand(dist: Rand[A], gen: StdGen) -> A:
+    """`run_rand(dist, gen)[0]`."""
+    return run_rand(dist, gen)[0]
+
+
+def eval_rand_io(dist: Rand[A]) -> IO[A]:
+    """One draw, seeded by the operating system. Nothing else in the library is impure."""
+    from returns.io import IO  # slow to import, and rarely needed
+
+    return IO(eval_rand(dist, mk_std_gen(int.from_bytes(os.urandom(8)))))

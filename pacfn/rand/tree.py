@@ -1,0 +1,106 @@
+"""What a `Rand` is: a node of a small tree, and beside it whatever is known of it.
+
+The tree says what is drawn. Sampling, `outcomes` and tracing each read it in their own way.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Generator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+
+from pacfn.columns import Items
+from pacfn.rand.laws import Law
+from pacfn.rand.layouts import Layout
+from pacfn.rand.stdgen import StdGen
+
+if TYPE_CHECKING:
+    from pacfn.rand.monad import Rand
+
+A = TypeVar("A")
+
+Step: TypeAlias = Callable[[StdGen], tuple[A, StdGen]]
+Steps: TypeAlias = Generator["Rand[object]", Any, Any]  # each draw's type follows its own Rand
+
+
+@dataclass(slots=True, eq=False)
+class Draw:
+    """A leaf. `name` is how it prints."""
+
+    name: str
+
+
+@dataclass(slots=True, eq=False)
+class Map:
+    source: Rand[Any]
+    function: Callable[[Any], object]
+
+    def start(self) -> Steps:
+        return self.function((yield self.source))
+
+
+@dataclass(slots=True, eq=False)
+class Block:
+    """Draws that may depend on one another: a `@do` block, or a `bind`."""
+
+    start: Callable[[], Steps]
+    name: str
+
+
+@dataclass(slots=True, eq=False)
+class Fork:
+    """`source`, on a generator of its own."""
+
+    source: Rand[Any]
+
+
+@dataclass(slots=True, eq=False)
+class InTurn:
+    """Each of `parts`, `times` over. The result is a sequence if `listed`, and else a tuple."""
+
+    parts: tuple[Rand[Any], ...]
+    times: int
+    listed: bool
+
+    def start(self) -> Steps:
+        drawn = []
+        for _ in range(self.times):
+            for part in self.parts:
+                drawn.append((yield part))
+        return Items(drawn) if self.listed else tuple(drawn)
+
+
+@dataclass(slots=True, eq=False)
+class Mix:
+    """The part that `which` picks, on a stream of its own."""
+
+    which: Rand[int]
+    parts: tuple[Rand[Any], ...]
+    shares: tuple[float, ...]
+
+
+@dataclass(slots=True, eq=False)
+class Filter:
+    """`source`, again and again on streams of its own, until the predicate holds."""
+
+    source: Rand[Any]
+    predicate: Callable[[Any], object]
+    tries: int
+
+
+Node: TypeAlias = Draw | Map | Block | Fork | InTurn | Mix | Filter
+
+
+@dataclass(slots=True, eq=False, kw_only=True)
+class Plan:
+    """A node, and what is known of it. Nothing changes one once it is made."""
+
+    node: Node
+    draw: Step[Any] | None = None
+    """One draw in one call. A `Draw`, `Mix` or `Filter` always has it."""
+    layout: Layout | None = None
+    """Many draws at once."""
+    law: Law = None
+    """Its probabilities."""
+    values: int = 1
+    """In one draw, for the limit on a sample's size."""

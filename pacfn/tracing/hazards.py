@@ -1,0 +1,126 @@
+"""What a stand-in would never be asked about, found by reading the code that a function reaches.
+
+`x is True`, `case True`, `type(x)` and a global generator all bypass it. Rows are checked against
+the plain function too, but a few rows would miss a rare case.
+"""
+
+import dis
+import gc
+import random
+from enum import Enum
+from functools import lru_cache
+from itertools import pairwise
+from types import CodeType, FunctionType, ModuleType
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pacfn._vectorized import Vectorized
+from pacfn.rand.monad import Rand, recipe
+from pacfn.rand.tree import Map
+from pacfn.tracing.reasons import Reason, is_library
+
+_ATOMS = frozenset({bool, int, float, str, type(None), np.ndarray, np.float64})
+_CALLED_UNNAMED = frozenset(
+    {"__call__", "__init__", "__post_init__", "__getitem__", "__contains__"}
+)
+_MOST_OBJECTS, _MOST_PARTS = 2000, 200
+
+
+class _Code(NamedTuple):
+    names: frozenset[str]
+    hazard: Reason | None
+
+
+class Survey(NamedTuple):
+    home: CodeType | None
+    """The first of the user's own code that is reached."""
+    hazard: Reason | None
+
+
+def survey(start: object) -> Survey:
+    """Follow closures and containers, and any global or attribute that is named on the way."""
+    waiting: list[Any] = [start]
+    seen, names, home = set[int](), _CALLED_UNNAMED, None
+    spaces: list[Any] = []  # of classes, modules and instances
+    while waiting and len(seen) < _MOST_OBJECTS:
+        item = waiting.pop()
+        kind = type(item)
+        if kind in _ATOMS or id(item) in seen or issubclass(kind, Enum):
+            continue
+        seen.add(id(item))
+        if kind is FunctionType:
+            waiting += gc.get_referents(
+                *item.__closure__ or (), item.__defaults__, item.__kwdefaults__
+            )
+            if not is_library(item.__module__):
+                code, home = _read(item.__code__), home or item.__code__
+                if code.hazard:
+                    return Survey(home=home, hazard=code.hazard)
+                waiting += [
+                    item.__globals__[name] for name in code.names if name in item.__globals__
+                ]
+                if not code.names <= names:
+                    waiting += [
+                        each[name] for each in spaces for name in code.names if name in each
+                    ]
+                    names |= code.names
+        elif home and (what := _forbidden(item)):
+            return Survey(home=home, hazard=at_start(what, home))
+        elif kind is Rand:
+            node = recipe(item).node
+            whole = type(node) is Map and type(node.function) is Vectorized  # decoded, not called
+            waiting += [node.source] if type(node) is Map and whole else gc.get_referents(node)
+        else:
+            found = _spaces(item)
+            spaces += found
+            waiting += [each[name] for each in found for name in names if name in each]
+            if not issubclass(kind, type | ModuleType):
+                waiting += [kind] if found else gc.get_referents(item)[:_MOST_PARTS]
+    return Survey(home=home, hazard=None)
+
+
+def at_start(what: str, code: CodeType | None) -> Reason:
+    file, line = (code.co_filename, code.co_firstlineno) if code else ("<built-in>", 0)
+    return Reason(what=what, file=file, line=line)
+
+
+def _forbidden(item: object) -> str | None:
+    if issubclass(type(item), random.Random) or type(item).__module__.startswith("numpy.random"):
+        return "a random generator other than Rand's"
+    return "a call of a vectorized function" if type(item) is Vectorized else None
+
+
+def _spaces(item: Any) -> list[Any]:
+    """Where the attributes of a user's own module, class or instance are kept."""
+    kind = type(item)
+    if issubclass(kind, type):
+        return [vars(base) for base in item.__mro__ if not is_library(base.__module__)]
+    own = not is_library(item.__name__ if kind is ModuleType else kind.__module__)
+    return [vars(item)] if own and hasattr(item, "__dict__") and not isinstance(item, tuple) else []
+
+
+@lru_cache(maxsize=4096)
+def _read(code: CodeType) -> _Code:
+    inner = [_read(each) for each in code.co_consts if isinstance(each, CodeType)]
+    names = frozenset(code.co_names).union(*(each.names for each in inner))
+    for before, step in pairwise(dis.get_instructions(code)):
+        if what := _bypasses(before, step):
+            line = (step.positions and step.positions.lineno) or code.co_firstlineno
+            return _Code(names=names, hazard=Reason(what=what, file=code.co_filename, line=line))
+    return _Code(names=names, hazard=next((each.hazard for each in inner if each.hazard), None))
+
+
+def _bypasses(before: dis.Instruction, step: dis.Instruction) -> str | None:
+    if step.opname == "IS_OP":
+        name = before.argval if before.opname in ("LOAD_GLOBAL", "LOAD_ATTR", "LOAD_DEREF") else "x"
+        constant = name[0].isupper() or name.startswith("__")  # such as Literal.USED
+        if not (constant or (before.opname == "LOAD_CONST" and before.argval is None)):
+            return "`is`, or `case True` or `case False` (`==` and `if` are followed)"
+    if step.opname == "LOAD_GLOBAL" and step.argval in ("type", "id"):
+        return f"{step.argval}()"
+    return (
+        "random, which is not pure"
+        if step.opcode in dis.hasname and step.argval == "random"
+        else None
+    )

@@ -1,0 +1,52 @@
+"""Why some code runs plainly, said once and at the user's own line."""
+
+import linecache
+import sys
+import traceback
+import warnings
+from dataclasses import dataclass, field
+from types import FrameType
+from typing import NamedTuple
+
+_LIBRARIES = sys.stdlib_module_names | {"numpy", "pacfn", "returns", "scipy", "sklearn", "toolz"}
+
+
+class Reason(NamedTuple):
+    what: str
+    file: str
+    line: int
+
+
+def is_library(module: object) -> bool:
+    return str(module).partition(".")[0] in _LIBRARIES
+
+
+def at_users_line(what: str, where: FrameType | BaseException) -> Reason:
+    """At the innermost line that is no library's."""
+    if isinstance(where, BaseException):
+        frames = [*traceback.walk_tb(where.__traceback__)][::-1]
+    else:
+        frames = [*traceback.walk_stack(where)]
+    own = (each for each in frames if not is_library(each[0].f_globals.get("__name__")))
+    frame, line = next(own, frames[0])
+    return Reason(what=what, file=frame.f_code.co_filename, line=line)
+
+
+@dataclass(eq=False)
+class Notes:
+    """What one call of `traced` has learned so far. It changes speed and warnings, no result."""
+
+    tried: set[object] = field(default_factory=set)
+    distrusted: set[object] = field(default_factory=set)
+    told: set[tuple[str, int]] = field(default_factory=set)
+
+    def tell(self, reason: Reason) -> None:
+        if (reason.file, reason.line) in self.told:
+            return
+        self.told.add((reason.file, reason.line))
+        source = linecache.getline(reason.file, reason.line).strip()
+        message = (
+            f"traced cannot follow {reason.what}, so those points run one at a time, with the "
+            f"same results. See {reason.file}, line {reason.line}{source and f': {source}'}"
+        )
+        warnings.warn_explicit(message, UserWarning, reason.file, reason.line)

@@ -1,0 +1,174 @@
+"""`traced`: the same function, `Rand` or `PACTuple`, with an array form."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any, TypeVar, cast
+
+from pacfn._checks import brief
+from pacfn.columns import Array, Column, pack
+from pacfn.columns.forms import on_columns
+from pacfn.columns.lists import concat
+from pacfn.columns.records import spread
+from pacfn.concepts.shapes import factors
+from pacfn.pac import PACTuple
+from pacfn.rand.coins import Randomised
+from pacfn.rand.combinators import mixed, such_that
+from pacfn.rand.laws import Deferred, Finite
+from pacfn.rand.layouts import varying
+from pacfn.rand.monad import Rand, recipe
+from pacfn.rand.sequences import in_turn
+from pacfn.rand.tree import Draw, Filter, InTurn, Map, Mix
+from pacfn.tracing.blocks import TracedBlock
+from pacfn.tracing.hazards import survey
+from pacfn.tracing.laws import law_of
+from pacfn.tracing.reasons import Notes
+from pacfn.tracing.runs import CHUNK, Subject
+
+T = TypeVar("T", bound=Callable[..., object] | Rand[object] | PACTuple[Any, Any])
+
+_FEW = 100  # plain calls that cost as much as one path
+_DEEPEST = 32  # nodes rebuilt one inside another; the rest is followed as a block is
+
+
+def traced(x: T) -> T:
+    """The same function, `Rand` or `PACTuple`, run on arrays. Its code must be pure.
+
+    For a tuple, that covers the points, every target and every hypothesis. Results are those of
+    the plain code. What cannot be followed runs one point at a time, with a warning.
+
+    >>> from pacfn import label_data
+    >>> label_data(traced(lambda x: 0.2 <= x <= 0.5 or x > 0.9), [0.3, 0.6])
+    [(0.3, True), (0.6, False)]
+    """
+    if not (callable(x) or isinstance(x, Rand | PACTuple)):
+        raise TypeError(
+            "traced needs a function, a Rand or a PACTuple (a Problem's is its .pac), got "
+            f"{brief(x)}"
+        )
+    return cast("T", _traced(Notes(), x))
+
+
+def is_traced(pac: PACTuple[Any, Any]) -> bool:
+    learn = pac.learn_fn.learn if isinstance(pac.learn_fn, Randomised) else pac.learn_fn
+    return isinstance(learn, _Learner)
+
+
+def _traced(notes: Notes, x: object) -> object:
+    if isinstance(x, PACTuple):
+        concepts = partial(_function, notes)
+        return x._replace(
+            distribution=_rand(notes, x.distribution),
+            generate_concept=_each(concepts, x.generate_concept),
+            learn_fn=_learner(concepts, x.learn_fn),
+        )
+    return _rand(notes, x) if isinstance(x, Rand) else _function(notes, x)
+
+
+def _each(concepts: Callable[[Any], Any], targets: Rand[Any]) -> Rand[Any]:
+    plan = recipe(targets)
+    if isinstance(plan.law, Finite) and plan.layout and plan.layout.width == 0:
+        return Rand.from_value(concepts(plan.law.values[0]))  # still known to be the only one
+    return targets.map(concepts)
+
+
+def _function(notes: Notes, f: Any) -> Any:
+    return f if not callable(f) or _runs_on_arrays(f) else Traced(f, notes)
+
+
+def _runs_on_arrays(f: object) -> bool:
+    """Whether it has an array form, and is no box with sides of the user's own."""
+    return bool(on_columns.find(f)) and not (factors.find(f) and survey(f).home)
+
+
+class Traced:
+    """A function with an array form. It calls, prints and compares as the function does."""
+
+    def __init__(self, function: Callable[..., object], notes: Notes) -> None:
+        self.__wrapped__, self._subject = function, Subject(code=function, notes=notes)
+
+    def __call__(self, *args: object, **kwargs: object) -> object:
+        result = self.__wrapped__(*args, **kwargs)
+        return _traced(self._subject.notes, result) if type(result) in (Rand, PACTuple) else result
+
+    def __getattr__(self, name: str) -> object:
+        if name.startswith("__") and name not in ("__name__", "__qualname__"):
+            raise AttributeError(name)
+        return getattr(self.__wrapped__, name)
+
+    def __reduce__(self) -> tuple[object, tuple[object, ...]]:
+        return Traced, (self.__wrapped__, self._subject.notes)
+
+    def __eq__(self, other: object) -> bool:
+        return self.__wrapped__ == (other.__wrapped__ if type(other) is Traced else other)
+
+    def __hash__(self) -> int:
+        return hash(self.__wrapped__)
+
+    def __repr__(self) -> str:
+        return repr(self.__wrapped__)
+
+
+def trusted(f: Traced) -> bool:
+    """Whether nothing has been found in it that tracing would miss."""
+    return f._subject.trusted()
+
+
+@on_columns.of(Traced.__call__)
+def _on_columns(f: Traced, xs: Column[object]) -> Column[object]:
+    if len(xs) > CHUNK:
+        return concat(
+            [_on_columns(f, xs.take(slice(at, at + CHUNK))) for at in range(0, len(xs), CHUNK)]
+        )
+    function, size = f.__wrapped__, len(xs)
+    apart: list[Column[object]] = []
+
+    def call(path: Any) -> object:
+        if not apart:
+            apart.append(spread(xs))
+        return function(path.lift(apart[0]))
+
+    def plainly(rows: Array) -> list[object]:
+        return [function(x) for x in xs.take(rows)]
+
+    results = f._subject.run(size, call, plainly, _FEW + size // 200, size)
+    results = results or pack([function(x) for x in xs])
+    f._subject.report()
+    return results
+
+
+class _Learner:
+    def __init__(self, concepts: Callable[[Any], Any], learn: Callable[[Any], Any]) -> None:
+        self._concepts, self.__wrapped__ = concepts, learn
+
+    def __call__(self, data_list: object) -> Any:
+        return self._concepts(self.__wrapped__(data_list))
+
+    def __repr__(self) -> str:
+        return repr(self.__wrapped__)
+
+
+def _learner(concepts: Callable[[Any], Any], learn: Any) -> Any:
+    if isinstance(learn, Randomised):
+        return Randomised(_Learner(partial(Rand.map, function=concepts), learn.learn))
+    return _Learner(concepts, learn)
+
+
+def _rand(notes: Notes, dist: Rand[Any], depth: int = 0) -> Rand[Any]:
+    plan = recipe(dist)
+    node, inner = plan.node, partial(_rand, notes, depth=depth + 1)
+    if type(node) is Draw or (type(node) is Map and plan.law) or isinstance(plan.law, Deferred):
+        return dist  # a primitive, or already traced
+    if type(node) is InTurn:
+        return in_turn(replace(node, parts=tuple([inner(part) for part in node.parts])))
+    if type(node) is Mix:
+        return mixed(replace(node, parts=tuple([inner(part) for part in node.parts])))
+    if type(node) is Filter:
+        predicate = _function(notes, node.predicate)
+        return such_that(inner(node.source), predicate, max_tries=node.tries)
+    subject, retrace = Subject(code=dist, notes=notes), partial(_rand, notes)
+    if type(node) is Map and depth < _DEEPEST:  # stage by stage, so that one slow stage is alone
+        layout = recipe(inner(node.source).map(_function(notes, node.function))).layout
+    else:
+        layout = varying(TracedBlock(dist=dist, subject=subject, retrace=retrace).scan)
+    return Rand(replace(plan, layout=layout, law=Deferred(partial(law_of, dist, subject, retrace))))
