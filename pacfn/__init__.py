@@ -78,7 +78,8 @@ from pacfn.pac import (
 )
 from pacfn.rand.coins import randomised
 from pacfn.rand.combinators import mixture, such_that
-from pacfn.rand.distributions import bernoulli, choice, normal, uniform, weighted
+from pacfn.rand.distributions import choice, weighted
+from pacfn.rand.families import bernoulli, normal, uniform
 from pacfn.rand.integers import random_int
 from pacfn.rand.monad import Do, Rand, do, fork, lift_rand
 from pacfn.rand.outcomes import outcomes

@@ -14,6 +14,9 @@ class Composition(Compose):
 
     __name__ = __qualname__ = "composition"
 
+    def __call__(self, data_list: object) -> object:  # as toolz's, without packing arguments
+        return self.funcs[0](self.first(data_list))
+
     def __repr__(self) -> str:
         parts = ", ".join(f.__name__ for f in reversed((self.first, *self.funcs)))
         return f"<{self.__name__} = compose({parts})>"
@@ -22,8 +25,8 @@ class Composition(Compose):
         return self.__qualname__
 
 
-def compose(*functions: Callable[..., object]) -> Composition:
-    return Composition(functions)
+def compose(after: Callable[..., object], first: Callable[..., object]) -> Composition:
+    return Composition((after, first))
 
 
 def document(module: str, **docs: str) -> None:

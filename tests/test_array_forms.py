@@ -166,7 +166,7 @@ def test_columns_are_ordinary_sequences(xs, ys, cut):
 def test_list_functions(pairs):
     xs, flags = map(list, zip(*pairs, strict=True))
     assert ops.unzip(pairs) == (xs, flags)
-    assert ops.zipped(xs, flags) == pairs
+    assert ops.zipped(columns.pack(xs), columns.pack(flags)) == pairs
     assert ops.select(np.array(flags), xs) == [x for x, flag in pairs if flag]
     assert (ops.minimum(xs), ops.maximum(xs)) == (min(xs), max(xs))
     assert ops.mean(flags) == sum(flags) / len(flags)

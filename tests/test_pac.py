@@ -120,6 +120,6 @@ def test_counting_failures_keeps_no_trials(request):
 
 
 def test_importing_leaves_the_heavy_packages_alone():
-    code = "import sys, pacfn.cli; print(*sys.modules)"
+    code = "import sys, pacfn.cli.app; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"hypothesis", "scipy", "matplotlib", "joblib", "sklearn"} & set(loaded)

@@ -6,29 +6,17 @@ from math import log
 import numpy as np
 
 from pacfn._checks import whole
+from pacfn.bounds.sums import MAX_TERMS, log_choose, log_sum
 from pacfn.bounds.upper import _Binomial, _OverDim, _OverSize, box_binomial, vc_deviation
-from pacfn.columns import Array
-
-_MAX_TERMS = 100_000
-
-
-def log_choose(n: int, most: int) -> Array:
-    """log C(n, i) for i from 0 to `most`, or to n. Log-gammas would cancel at a large n."""
-    i = np.arange(min(most, n), dtype=float)
-    return np.concatenate([[0.0], np.log((float(n) - i) / (i + 1)).cumsum()])
-
-
-def _log_sum(terms: Array) -> float:
-    return float(terms.max() + np.log(np.exp(terms - terms.max()).sum()))
 
 
 def _log_sauer(dim: int, n: int) -> float:
-    return _log_sum(log_choose(n, dim))
+    return log_sum(log_choose(n, dim))
 
 
 class _Summed(_OverDim):
     def __post_init__(self) -> None:
-        object.__setattr__(self, "dim", whole("dim", self.dim, 1, _MAX_TERMS))
+        object.__setattr__(self, "dim", whole("dim", self.dim, 1, MAX_TERMS))
 
 
 class vc_consistent(_Summed):
@@ -75,7 +63,7 @@ class compression(_Summed):
 
     def log_delta(self, m: int, epsilon: float) -> float:
         subsets = log_choose(m, self.dim)
-        return _log_sum(subsets + (float(m) - np.arange(len(subsets))) * math.log1p(-epsilon))
+        return log_sum(subsets + (float(m) - np.arange(len(subsets))) * math.log1p(-epsilon))
 
 
 class support_binomial(_Binomial):

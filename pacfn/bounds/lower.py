@@ -8,8 +8,8 @@ from functools import lru_cache
 import numpy as np
 
 from pacfn._checks import whole
-from pacfn.bounds.counting import log_choose
 from pacfn.bounds.solvers import NoGuarantee, Relation
+from pacfn.bounds.sums import log_choose
 from pacfn.columns import Array
 
 MAX_DIM = 512

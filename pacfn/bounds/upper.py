@@ -9,8 +9,11 @@ from abc import abstractmethod
 from dataclasses import dataclass
 from math import log
 
+import numpy as np
+
 from pacfn._checks import brief, noise_rate, whole
 from pacfn.bounds.solvers import Bound
+from pacfn.bounds.sums import MAX_TERMS, log_choose, log_sum
 
 _MAX_DIM = 10**12
 
@@ -46,6 +49,15 @@ class _Binomial(_OverDim):
 
         j = self._hits
         return 1.0 if j >= m else float(betaincc(j + 1.0, float(m - j), epsilon))
+
+    def _roughly(self, m: int, epsilon: float) -> float:
+        if self._hits > MAX_TERMS:
+            return self._delta(m, epsilon)
+        ways = log_choose(m, self._hits)
+        hits = np.arange(len(ways))
+        return math.exp(
+            min(0.0, log_sum(ways + hits * log(epsilon) + (m - hits) * math.log1p(-epsilon)))
+        )
 
     def log_delta(self, m: int, epsilon: float) -> float:
         delta = self._delta(m, epsilon)

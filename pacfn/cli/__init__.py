@@ -1,5 +1,13 @@
 """The command: arguments, progress and files. All of pacfn's effects are here."""
 
-from pacfn.cli.app import main
+import gc
 
-__all__ = ["main"]
+
+def main() -> None:
+    # What is imported lives on, so no collection need walk it: now, later, or at the exit.
+    gc.disable()
+    from pacfn.cli.app import start
+
+    gc.freeze()
+    gc.enable()
+    start()

@@ -1,6 +1,5 @@
 """The command line's entry, and how it ends."""
 
-import gc
 import io
 import signal
 import sys
@@ -78,7 +77,7 @@ def run(args: list[str]) -> int:
             return failures.report(error)
 
 
-def main() -> None:
+def start() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a terminal keeps its own encoding, if narrow
             stream.reconfigure(
@@ -86,5 +85,4 @@ def main() -> None:
             )
     # Unwind on SIGTERM too, so that no temporary file or worker is left.
     signal.signal(signal.SIGTERM, _terminate)
-    gc.freeze()  # what is imported lives on, so collections and the exit need not walk it
     sys.exit(run(sys.argv[1:]))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from types import FunctionType
+from types import MethodType
 from typing import Any, Generic, TypeVar
 
 from pacfn.columns.storage import Column
@@ -32,13 +32,13 @@ class Forms(Generic[R]):
 
     def find(self, f: object) -> Callable[..., R] | None:
         """The form of `f`, given the arguments that `f` already holds."""
-        if type(f) is FunctionType:
-            return self._forms.get(id(f))
-        if type(f) is partial:
-            form = None if f.keywords else self._forms.get(id(f.func))
-            return form and partial(form, *f.args)
-        form = self._forms.get(id(type(f).__call__))
-        return form and partial(form, f)
+        kind = type(f)
+        if form := self._forms.get(id(kind.__call__)):
+            return MethodType(form, f)
+        if kind is partial:
+            form = None if f.keywords else self._forms.get(id(f.func))  # type: ignore[attr-defined]  # mypy cannot narrow by `kind`
+            return form and partial(form, *f.args)  # type: ignore[attr-defined]  # as above
+        return self._forms.get(id(f))
 
 
 on_columns: Forms[Column[Any] | None] = Forms()

@@ -6,12 +6,13 @@ from typing import TypeVar, cast
 import numpy as np
 
 from pacfn._checks import Undrawn, brief, plain
-from pacfn.columns.lists import fmap, select, unzip
-from pacfn.columns.storage import Column, Flat, Mask, Scalars, pack
+from pacfn.columns.lists import fmap, unzip
+from pacfn.columns.storage import Column, Flat, Mask, Rows, Scalars, pack
 
 X = TypeVar("X")
 Y = TypeVar("Y")
 
+_BOOL = np.dtype(bool)
 _ONE_LABEL = "an example must hold one label and a concept must return one label"
 
 
@@ -47,7 +48,8 @@ def labels_in(values: Iterable[Y]) -> Column[Y]:
 
 def classify(concept: Callable[[X], Y], points: Sequence[X]) -> Column[Y]:
     """The concept's label for each point."""
-    return labels_in(fmap(concept, points))
+    labels = fmap(concept, points)
+    return labels if type(labels) is Flat and labels.array.dtype is _BOOL else labels_in(labels)
 
 
 def bit(value: object) -> bool:
@@ -92,8 +94,9 @@ def satisfied(predicate: Callable[[X], object], points: Sequence[X]) -> Mask:
 
 def filter_snd(data_list: Sequence[tuple[X, bool]]) -> Sequence[tuple[X, bool]]:
     """`[(x, y) for x, y in data_list if y]`."""
-    examples = pack(data_list)
-    return select(truths(unzip(examples)[1]), examples)
+    points, labels = unzip(data_list)
+    rows = truths(labels).nonzero()[0]
+    return Rows((points.take(rows), labels.take(rows)))
 
 
 def differ(ours: Column[Y], theirs: Column[Y]) -> Mask:
@@ -108,4 +111,7 @@ def differ(ours: Column[Y], theirs: Column[Y]) -> Mask:
 def mistakes(concept: Callable[[X], Y], examples: Sequence[tuple[X, Y]]) -> Column[bool]:
     """The array form of `is_incorrect`."""
     points, labels = unzip(examples)
-    return Flat(differ(classify(concept, points), labels_in(labels)))
+    guesses = classify(concept, points)
+    if guesses.array.dtype is labels.array.dtype is _BOOL:
+        return Flat(guesses.array != labels.array)
+    return Flat(differ(guesses, labels_in(labels)))

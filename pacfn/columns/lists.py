@@ -27,9 +27,14 @@ def fmap(f: Callable[[A], B], xs: Iterable[A]) -> Column[B]:
     return pack([f(x) for x in column])  # `map` would take a StopIteration for the end
 
 
-def zipped(xs: Sequence[A], ys: Sequence[B]) -> Column[tuple[A, B]]:
-    """`list(zip(xs, ys))`, for sequences of one length."""
-    return Rows((pack(xs), pack(ys)))
+def repeated(value: A, n: int) -> Column[A]:
+    """`[value] * n`."""
+    return pack([value]).take(np.zeros(n, np.intp))
+
+
+def zipped(xs: Column[A], ys: Column[B]) -> Column[tuple[A, B]]:
+    """`list(zip(xs, ys))`, for columns of one length."""
+    return Rows((xs, ys))
 
 
 def transpose(rows: Iterable[Sequence[A]]) -> tuple[Column[A], ...]:
@@ -48,7 +53,8 @@ def transpose(rows: Iterable[Sequence[A]]) -> tuple[Column[A], ...]:
 
 def unzip(pairs: Iterable[tuple[A, B]]) -> tuple[Column[A], Column[B]]:
     """The first items and the second items."""
-    fields: tuple[Column[Any], ...] = transpose(pairs) or (pack(()), pack(()))
+    fields: tuple[Column[Any], ...]
+    fields = pairs.fields if type(pairs) is Rows else transpose(pairs) or (pack(()), pack(()))
     if len(fields) != 2:
         raise ValueError(f"expected pairs, got {brief(tuple(field[0] for field in fields))}")
     return fields

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
+from array import array as c_array
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from operator import itemgetter
 from typing import Any, TypeAlias, TypeVar, cast, final, overload
@@ -18,6 +19,8 @@ A_co = TypeVar("A_co", covariant=True)
 Array: TypeAlias = NDArray[Any]  # the dtype is known only at run time; users see Python values
 Mask: TypeAlias = NDArray[np.bool_]
 Places: TypeAlias = slice | NDArray[np.intp]
+
+_SINGLE = np.dtype(np.float32)
 
 
 class _Frozen(Sequence[A_co]):
@@ -135,21 +138,35 @@ class Scalars(Flat[A_co]):
 
 @final
 class Lazy(Flat[A_co]):
-    """One array that is made when it is first read, as Haskell would make it."""
+    """One array that is made when it is first read, as Haskell would make it.
 
-    __slots__ = ("_make", "_size", "kind")
+    `kind` is NumPy's letter for it. Floats may be made in single precision, and widened later.
+    """
+
+    __slots__ = ("_made", "_make", "_size", "kind")
 
     def __init__(self, make: Callable[[], Array], size: int, kind: str) -> None:
         self._make, self._size, self.kind = make, size, kind
+        self._made: Array | None = None
 
     def __len__(self) -> int:
         return self._size
 
-    def __getattr__(self, name: str) -> Array:  # reached only while the slot is empty
-        if name != "array":
-            raise AttributeError(name)
-        self.array = array = self._make()
-        return array
+    def take(self, rows: Places) -> Column[A_co]:
+        taken = self.as_made()[rows]
+        return Flat(taken.astype(float) if taken.dtype is _SINGLE else taken)
+
+    def as_made(self) -> Array:
+        if self._made is None:
+            self._made = self._make()
+        return self._made
+
+    @property
+    def array(self) -> Array:  # type: ignore[override]  # no one writes to it
+        made = self.as_made() if self._made is None else self._made
+        if made.dtype is _SINGLE:
+            made = self._made = made.astype(float)
+        return made
 
 
 @final
@@ -182,6 +199,18 @@ _WIDTHS: dict[type, type] = {
     **dict.fromkeys((int, np.int64, np.int32), np.int64),
     np.bool_: bool,
 }
+
+
+def compared(xs: Column[float], *ends: float) -> Array:
+    """The narrowest array of `xs` that compares with these numbers exactly as Python would."""
+    for end in ends:
+        if type(end) is not float:
+            wide = any(type(each) is int and abs(each) > _checks.EXACT for each in ends)
+            return xs.array.astype(object) if wide else xs.array
+    if type(xs) is not Lazy:
+        return xs.array
+    made = xs.as_made()  # singles will do if they hold the ends exactly
+    return made if made.dtype is not _SINGLE or tuple(c_array("f", ends)) == ends else xs.array
 
 
 def dtype_kind(column: Column[object]) -> str:

@@ -10,6 +10,7 @@ from pacfn.columns.forms import on_columns, on_folds
 from pacfn.columns.labels import bits
 from pacfn.columns.lists import fmap, unzip
 from pacfn.columns.records import held_apart
+from pacfn.columns.storage import compared
 from pacfn.concepts.boxes import Box, Point, Side
 from pacfn.concepts.conjunctions import (
     BoolVector,
@@ -22,7 +23,7 @@ from pacfn.concepts.conjunctions import (
 )
 from pacfn.concepts.constants import always
 from pacfn.concepts.intervals import Interval
-from pacfn.concepts.shapes import between, compared, factors, spans
+from pacfn.concepts.shapes import between, factors, spans
 from pacfn.pac import Concept
 from pacfn.rand.laws import Span
 
@@ -31,8 +32,13 @@ _USED, _NEGATED, _UNUSED = Literal  # an Enum is slow to look up
 
 @on_columns.of(Interval.__call__)
 def _interval(c: Interval, vals: Column[float]) -> Column[bool]:
+    return Flat(_inside(c, vals))
+
+
+def _inside(c: Interval, vals: Column[float]) -> Mask:
     xs = compared(vals, c.lower, c.upper)
-    return Flat((xs >= c.lower) & (xs <= c.upper))
+    inside: Mask = (xs >= c.lower) & (xs <= c.upper)
+    return inside
 
 
 @spans.of(Interval.__call__)
@@ -42,7 +48,10 @@ def _interval_spans(c: Interval) -> list[Span]:
 
 @on_columns.of(Box.__call__)
 def _box(c: Box, points: Column[Point]) -> Column[bool] | None:
-    return all_hold((c.x_interval, c.y_interval), unzip(points))
+    xs, ys = unzip(points)
+    if type(c.x_interval) is type(c.y_interval) is Interval:  # the article's own, made short
+        return Flat(_inside(c.x_interval, xs) & _inside(c.y_interval, ys))
+    return all_hold((c.x_interval, c.y_interval), (xs, ys))
 
 
 @factors.of(Box.__call__)

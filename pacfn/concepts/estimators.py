@@ -13,7 +13,7 @@ from pacfn import _checks
 from pacfn.columns import Array, Column, Flat, pack
 from pacfn.columns.forms import on_columns
 from pacfn.columns.labels import labels_in
-from pacfn.columns.lists import unzip
+from pacfn.columns.lists import repeated, unzip
 from pacfn.columns.records import held_apart
 from pacfn.columns.tables import Features, TableRows
 from pacfn.concepts.constants import Constant, never
@@ -107,7 +107,7 @@ class Estimator:
                 )
             taken = table.accepted_by[self]
         else:
-            rows = _repeated(labels)
+            rows = _enlarged(labels)
             taken = self._takes(points.take(rows), labels.take(rows), np.linalg.LinAlgError)
         if not taken:
             raise error
@@ -190,18 +190,14 @@ def _on_columns(c: Fitted, points: Column[object]) -> Column[Any]:
     except ValueError:
         if not (c.refusal and c.origin):
             raise
-        return _repeat(commonest(c.origin[2]), points)
+        return repeated(commonest(c.origin[2]), len(points))
     vars(c).setdefault("refusal", None)  # now known, without asking again
     return predictions
 
 
 @on_columns.of(Refused.__call__)
 def _refused(c: Refused, points: Column[object]) -> Column[Any]:
-    return _repeat(c.label, points)
-
-
-def _repeat(label: object, points: Column[object]) -> Column[Any]:
-    return pack([label]).take(np.zeros(len(points), np.intp))
+    return repeated(c.label, len(points))
 
 
 def _fit(factory: Callable[[], Classifier], data_list: Dataset[object, Y]) -> Concept[object, Y]:
@@ -211,7 +207,7 @@ def _fit(factory: Callable[[], Classifier], data_list: Dataset[object, Y]) -> Co
 
 def refusal(hypothesis: object) -> str | None:
     """Why this is only the commonest label, if a classifier refused its sample."""
-    return hypothesis.refusal if isinstance(hypothesis, Fitted | Refused) else None
+    return hypothesis.refusal if isinstance(hypothesis, (Fitted, Refused)) else None
 
 
 def commonest(labels: Sequence[Y]) -> Y:
@@ -250,7 +246,7 @@ def _targets(classes: Column[object], labels: Column[object]) -> Array:
     return _names(classes)[[place[y] for y in labels]]
 
 
-def _repeated(labels: Column[object]) -> Array:
+def _enlarged(labels: Column[object]) -> Array:
     """Rows that repeat a sample until it is ample, with enough of each label."""
     rows: dict[object, list[int]] = {}
     for at, y in enumerate(labels):

@@ -10,8 +10,9 @@ from pacfn import _checks
 from pacfn._toolz import partition
 from pacfn.columns import Column, Flat, pack
 from pacfn.columns.forms import on_columns
+from pacfn.columns.storage import compared
 from pacfn.concepts._line import running_gain
-from pacfn.concepts.shapes import ConceptClass, compared, number, spans
+from pacfn.concepts.shapes import ConceptClass, number, spans
 from pacfn.pac import Concept, Dataset, Distribution, Learner, PACTuple, sample_from
 from pacfn.rand.laws import Span
 from pacfn.rand.primitives import random_float

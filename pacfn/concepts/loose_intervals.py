@@ -9,9 +9,10 @@ from pacfn._toolz import sliding_window
 from pacfn.columns import Column, Flat, pack
 from pacfn.columns.forms import on_columns
 from pacfn.columns.lists import maximum, minimum, select
+from pacfn.columns.storage import compared
 from pacfn.concepts._line import by_label
 from pacfn.concepts.constants import never
-from pacfn.concepts.shapes import Parameters, between, compared, spans
+from pacfn.concepts.shapes import Parameters, between, spans
 from pacfn.pac import Concept, Dataset
 from pacfn.rand.laws import Span
 

@@ -3,8 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from pacfn._checks import EXACT, brief, plain
-from pacfn.columns import Array, Column
+from pacfn._checks import brief, plain
 from pacfn.columns.forms import Forms
 from pacfn.columns.labels import bit
 from pacfn.rand.laws import Cut, Span
@@ -29,7 +28,7 @@ class Parameters:
     def __post_init__(self) -> None:
         fields = vars(self)
         for name, value in fields.items():
-            if not (type(value) is float and value == value) and name in _NORMAL:
+            if (type(value) is not float or value != value) and name in _NORMAL:
                 fields[name] = _NORMAL[name](value)
 
 
@@ -43,14 +42,6 @@ _NORMAL: dict[str, Callable[[Any], object]] = {
     **dict.fromkeys(("lower", "upper", "threshold", "radius"), number),
     **dict.fromkeys(("closed", "above"), bit),
 }
-
-
-def compared(xs: Column[float], *ends: float) -> Array:
-    """An array of `xs` that compares with these ends exactly as Python would."""
-    for end in ends:
-        if type(end) is int and abs(end) > EXACT:
-            return xs.array.astype(object)
-    return xs.array
 
 
 def between(start: Cut, end: Cut) -> list[Span]:

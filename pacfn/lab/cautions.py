@@ -83,11 +83,12 @@ def light_targets(experiment: Experiment[X, Any], gen: StdGen, trials: int) -> t
 
 
 def refutes(estimate: Estimate, bound: Bound, epsilon: float) -> bool:
-    limit = bound.delta(estimate.m, epsilon)
-    return (
-        estimate.delta > limit
-        and clopper_pearson(estimate.failures, estimate.trials, _STRICT)[0] > limit
-    )
+    # Nearly every row is within two standard errors, which spares SciPy's import.
+    seen, roughly = estimate.delta, max(1e-300, bound._roughly(estimate.m, epsilon))
+    if seen <= roughly or estimate.trials * (seen - roughly) ** 2 < 4 * roughly * (1 - roughly):
+        return False
+    low = clopper_pearson(estimate.failures, estimate.trials, _STRICT)[0]
+    return low > bound.delta(estimate.m, epsilon)
 
 
 def broken_by_curve(experiment: Experiment[X, Y], estimates: Iterable[Estimate]) -> tuple[str, ...]:

@@ -1,13 +1,12 @@
 """How a trial's error is measured."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import TypeAlias, TypeVar
 
 from pacfn import _checks
 from pacfn._checks import brief
 from pacfn.pac import Concept, Dataset, error_of, label_data
-from pacfn.rand.monad import Do, Rand, current_gen, do
+from pacfn.rand.monad import Do, Rand, current_gen, do, then
 from pacfn.rand.sampling import eval_rand
 
 X = TypeVar("X")
@@ -27,14 +26,9 @@ class NoExactError(ValueError):
 
 def sampled(points: Rand[Sequence[X]]) -> Measure[X, Y]:
     """On a test set, as the article does."""
-    return partial(_on_test_set, points)
-
-
-@do
-def _on_test_set(
-    points: Rand[Sequence[X]], target: Concept[X, Y], _: Dataset[X, Y], hypothesis: Concept[X, Y]
-) -> Do[float]:
-    return error_of(hypothesis, label_data(target, (yield from points)))
+    return lambda target, _, hypothesis: then(
+        points, lambda xs: error_of(hypothesis, label_data(target, xs))
+    )
 
 
 def exact(formula: Formula[X, Y], epsilon: float) -> Measure[X, Y]:

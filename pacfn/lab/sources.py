@@ -12,8 +12,8 @@ from pacfn.columns import Flat
 from pacfn.columns.labels import NotTwoClasses, truths
 from pacfn.columns.lists import unzip, zipped
 from pacfn.pac import Concept, Dataset, Distribution, label_data, sample_from
-from pacfn.rand.distributions import unit
-from pacfn.rand.monad import Do, Rand, current_gen, do
+from pacfn.rand.families import unit
+from pacfn.rand.monad import Do, Rand, current_gen, do, then
 from pacfn.rand.replay import Descend, walk
 from pacfn.rand.sampling import eval_rand
 from pacfn.rand.stdgen import StdGen, behind, split
@@ -27,12 +27,7 @@ Source: TypeAlias = Callable[[Concept[X, Y]], Rand[Dataset[X, Y]]]
 
 def clean(points: Rand[Sequence[X]]) -> Source[X, Y]:
     """The points, as the target labels them."""
-    return partial(_labelled, points)
-
-
-@do
-def _labelled(points: Rand[Sequence[X]], target: Concept[X, Y]) -> Do[Dataset[X, Y]]:
-    return label_data(target, (yield from points))
+    return lambda target: then(points, partial(label_data, target))
 
 
 def noisy(

@@ -16,9 +16,10 @@ from pacfn.columns.lists import unzip, zipped
 from pacfn.columns.tables import Features, Table, TableRows
 from pacfn.lab.problem import Problem
 from pacfn.pac import Concept, Dataset, Learner, PACTuple, error_of, sample_from
-from pacfn.rand.distributions import choice, unit
+from pacfn.rand.distributions import choice
+from pacfn.rand.families import unit
 from pacfn.rand.laws import Finite
-from pacfn.rand.monad import Rand, recipe
+from pacfn.rand.monad import Rand, recipe, then
 
 X = TypeVar("X")
 Y = TypeVar("Y")
@@ -142,7 +143,7 @@ def examples_at(table: Table, rows: Any) -> Dataset[Any, Any]:  # noqa: ANN401
 
 def first_rows(table: Table, m: int, _target: object) -> Rand[Dataset[Any, Any]]:
     """The first `m` rows of a shuffle. A larger m only adds to them."""
-    return sample_from(len(table), unit).map(partial(_least, table, m))
+    return then(sample_from(len(table), unit), partial(_least, table, m))
 
 
 def _least(table: Table, m: int, keys: Sequence[float]) -> Dataset[Any, Any]:

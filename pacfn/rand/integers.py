@@ -9,10 +9,12 @@ from pacfn import _checks
 from pacfn.columns import Column, Flat, pack
 from pacfn.rand.lanes import Lanes, Words
 from pacfn.rand.laws import MAX_ATOMS, Atoms, Cdf
-from pacfn.rand.layouts import Layout, Scan, varying
+from pacfn.rand.layouts import Drawn, Layout, Scan, Varying, varying
 from pacfn.rand.monad import Rand
-from pacfn.rand.stdgen import WORD, StdGen, next_word
+from pacfn.rand.stdgen import WORD, StdGen, next_word, skip
 from pacfn.rand.tree import Draw, Plan
+
+_CHUNK = 2**20  # words
 
 
 def random_int(low: int, high: int) -> Rand[int]:
@@ -27,7 +29,7 @@ def random_int(low: int, high: int) -> Rand[int]:
             draw=ints.draw,
             layout=Layout(width=min(span, 1), decode=ints.decode)
             if never_rejects
-            else varying(ints.scan),
+            else varying(Varying(scan=ints.scan, shortcut=ints.column)),
             law=Cdf(
                 cdf=ints.cdf,
                 sf=ints.sf,
@@ -54,6 +56,18 @@ class _Range:
 
     def decode(self, lanes: Lanes) -> Column[int]:
         return self._values(self._masked(lanes))
+
+    def column(self, n: int, gen: StdGen) -> Drawn:
+        """The first `n` words that are in range."""
+        found = []
+        while n:
+            size = min(_CHUNK, math.ceil((n + 3 * n**0.5) * (self.mask + 1) / (self.span + 1)))
+            words = self._masked(Lanes.along(gen, size, 1))
+            rows = (words <= self.span).nonzero()[0][:n]
+            found.append(words.take(rows))
+            n -= len(rows)
+            gen = skip(gen, size if n else int(rows[-1]) + 1)
+        return self._values(np.concatenate(found)), gen
 
     def scan(self, lanes: Lanes, _spare: int) -> Scan:
         words, used = self._masked(lanes), np.ones(lanes.size, np.intp)

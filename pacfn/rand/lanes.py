@@ -29,14 +29,15 @@ class Lanes:
     gamma: int
     stride: int
     offsets: Words
+    in_a_row: bool = False
+    """Whether the offsets are 0, 1, 2 and so on."""
 
     @staticmethod
     def along(gen: StdGen, n: int, width: int) -> Lanes:
         """Where each of `n` draws in a row would start, at `width` words a draw."""
         offsets = _RAMP[:n] if n <= _BLOCK else np.arange(n, dtype=np.uint64)
-        return Lanes(
-            seed=gen.seed, gamma=gen.gamma, stride=width * gen.gamma & WORD, offsets=offsets
-        )
+        stride = width * gen.gamma & WORD
+        return Lanes(seed=gen.seed, gamma=gen.gamma, stride=stride, offsets=offsets, in_a_row=True)
 
     @property
     def size(self) -> int:
@@ -44,11 +45,20 @@ class Lanes:
 
     def skip(self, words: int) -> Lanes:
         seed = self.seed + words * self.gamma & WORD
-        return Lanes(seed=seed, gamma=self.gamma, stride=self.stride, offsets=self.offsets)
+        return Lanes(
+            seed=seed,
+            gamma=self.gamma,
+            stride=self.stride,
+            offsets=self.offsets,
+            in_a_row=self.in_a_row,
+        )
 
     def skip_each(self, words: NDArray[np.intp]) -> Lanes:
         """Each lane, its own number of words on."""
-        steps = words.astype(np.uint64) * np.array(self.gamma, np.uint64)
+        return self._spread(words.view(np.uint64), 1)
+
+    def _spread(self, counts: Words, width: int) -> Lanes:
+        steps = counts * np.array(width * self.gamma & WORD, np.uint64)
         starts = steps + self.offsets * np.array(self.stride, np.uint64)
         return Lanes(seed=self.seed, gamma=self.gamma, stride=1, offsets=starts.ravel())
 
@@ -59,7 +69,7 @@ class Lanes:
 
     def repeated(self, times: int, width: int) -> Lanes:
         """These lanes, then the same `width` words on, and so on: `times` sets in all."""
-        return self.skip_each(np.arange(times)[:, None] * width)
+        return self._spread(_RAMP[:times, None], width)
 
     def reseeded(self) -> Lanes:
         """Each lane's next word as the seed of a stream of its own."""
@@ -71,20 +81,26 @@ class Lanes:
 
     def draw(self, decode: Callable[[Words], Array]) -> Array:
         """`decode` of each lane's next word. It may overwrite the words."""
-        offsets = self.offsets
-        first = decode(self._words(offsets[:_BLOCK]))
-        if len(offsets) <= _BLOCK:
+        size = len(self.offsets)
+        first = decode(self._words(0, size if size < _BLOCK else _BLOCK))
+        if size <= _BLOCK:
             return first
-        out = np.empty(len(offsets), first.dtype)
+        out = np.empty(size, first.dtype)
         out[:_BLOCK] = first
-        for at in range(_BLOCK, len(offsets), _BLOCK):
-            out[at : at + _BLOCK] = decode(self._words(offsets[at : at + _BLOCK]))
+        for at in range(_BLOCK, size, _BLOCK):
+            out[at : at + _BLOCK] = decode(self._words(at, min(size, at + _BLOCK)))
         return out
 
-    def _words(self, offsets: Words) -> Words:
+    def _words(self, start: int, stop: int) -> Words:
+        if self.in_a_row and self.stride and stop:
+            # One pass, not two. arange goes by its first two values, which must be in range.
+            first = self.seed + self.gamma + start * self.stride & WORD
+            step = (first + self.stride & WORD) - first
+            z: Words = np.arange(first, first + (stop - start) * step, step, dtype=np.uint64)
+        else:
+            z = self.offsets[start:stop] * np.array(self.stride, np.uint64)
+            z += np.array(self.seed + self.gamma & WORD, np.uint64)
         # `stdgen.mix`, in place.
-        z = offsets * np.array(self.stride, np.uint64)
-        z += np.array(self.seed + self.gamma & WORD, np.uint64)
         high = z >> _SHIFT
         z ^= high
         z *= _MIX_1

@@ -18,6 +18,7 @@ from pacfn.rand.lanes import Lanes
 from pacfn.rand.stdgen import StdGen, mk_std_gen, skip
 
 Decode: TypeAlias = Callable[[Lanes], Column[Any]]
+Drawn: TypeAlias = tuple[Column[Any], StdGen]
 
 _MAX_DEPTH = 64  # decoders call each other, so longer chains are drawn one at a time
 _TOGETHER = 9000  # up to this many values, like columns are cheaper as one than each when read
@@ -40,10 +41,14 @@ class Varying:
     """
 
     scan: Callable[[Lanes, int], Scan]
+    shortcut: Callable[[int, StdGen], Drawn | None] | None = None
+    """`draw_column` by a quicker way than scanning."""
 
     @cached_property
-    def typical(self) -> NDArray[np.intp]:
-        return self.scan(Lanes.along(mk_std_gen(0), 64, 2**32), 64).used
+    def pace(self) -> tuple[int, float]:
+        """From some typical draws: what their widths are all multiples of, and their mean."""
+        used = self.scan(Lanes.along(mk_std_gen(0), 64, 2**32), 64).used
+        return max(1, math.gcd(*used.data)), float(used.mean())
 
 
 class Layout(NamedTuple):
@@ -54,52 +59,70 @@ class Layout(NamedTuple):
     depth: int = 0
 
 
-def varying(scan: Callable[[Lanes, int], Scan], depth: int = 0) -> Layout:
-    return Layout(width=Varying(scan), decode=partial(_pick_all, scan), depth=depth)
+def varying(width: Varying, depth: int = 0) -> Layout:
+    return Layout(width=width, decode=partial(_pick_all, width), depth=depth)
 
 
 def mapped(inner: Layout | None, function: Callable[[Any], object]) -> Layout | None:
     if inner is None or inner.depth >= _MAX_DEPTH:
         return None
     width = inner.width
+    if isinstance(width, Varying):
+        width = Varying(
+            scan=partial(_scan_map, function, inner), shortcut=partial(_draw_map, function, inner)
+        )
     return Layout(
-        width=width if isinstance(width, int) else Varying(partial(_scan_map, function, inner)),
+        width=width,
         decode=partial(_decode_map, function, inner),
         depth=inner.depth + 1,
     )
 
 
 def in_turn(parts: Sequence[Layout | None], times: int, listed: bool) -> Layout | None:
-    layouts = [part for part in parts if part and part.depth < _MAX_DEPTH]
-    if not (parts and times) or len(layouts) < len(parts):
+    layouts, widths, depth = [], [], 0
+    for part in parts:
+        if part is None or part.depth >= _MAX_DEPTH:
+            return None
+        layouts.append(part)
+        depth = max(depth, part.depth + 1)
+        if isinstance(part.width, int):
+            widths.append(part.width)
+    if not (layouts and times):
         return None
-    depth = 1 + max([each.depth for each in layouts])
-    widths = [each.width for each in layouts if isinstance(each.width, int)]
     if len(widths) == len(layouts):
         decode = partial(_decode_rows, layouts, widths, times, listed)
         return Layout(width=times * sum(widths), decode=decode, depth=depth)
     few = times * len(layouts) <= _MOST_SCANNED
-    return varying(partial(_scan_rows, layouts * times, listed), depth) if few else None
+    return varying(Varying(partial(_scan_rows, layouts * times, listed)), depth) if few else None
 
 
-def draw_column(layout: Layout, n: int, gen: StdGen) -> tuple[Column[Any], StdGen] | None:
+def draw_column(layout: Layout, n: int, gen: StdGen) -> Drawn | None:
     """`n` draws in a row, and the generator after them; None if one at a time is better."""
     width = layout.width
     if isinstance(width, int):
         return layout.decode(Lanes.along(gen, n, width)), skip(gen, n * width)
+    if width.shortcut:
+        return width.shortcut(n, gen)
+    return scanned(width, n, gen)
+
+
+def scanned(width: Varying, n: int, gen: StdGen) -> Drawn | None:
+    """Decode a draw at every offset where one might start, and follow the chain of their widths."""
     found = []
     try:
-        stride = max(1, math.gcd(*width.typical.data))
+        stride, mean = width.pace
         while n:
-            each = width.typical.mean() / stride
-            if each > _MOST_SCANNED:
+            if (each := max(1, mean / stride)) > _MOST_SCANNED:
                 return None
-            size = min(_CHUNK, n if each <= 1 else math.ceil(1.05 * each * (n + 20)))
-            scan = width.scan(Lanes.along(gen, size, stride), math.ceil(size / max(1, each) / 4))
-            rows = _chain(scan.used, stride, n)
-            found.append(scan.pick(rows))
-            words = int(rows[-1]) * stride + int(scan.used[rows[-1]])
-            gen, n, stride = skip(gen, words), n - len(rows), math.gcd(stride, words)
+            size = min(_CHUNK, n if each == 1 else math.ceil(1.03 * each * (n + 20)))
+            scan = width.scan(Lanes.along(gen, size, stride), math.ceil(size / each / 4))
+            if size <= n and (scan.used == stride).all():
+                column, words = scan.pick(slice(None)), size * stride
+            else:
+                rows = _chain(scan.used, stride, n)
+                column, words = scan.pick(rows), int(rows[-1] * stride + scan.used[rows[-1]])
+            found.append(column)
+            gen, n, stride = skip(gen, words), n - len(column), math.gcd(stride, words)
     except Exception:  # at an offset that no draw starts at, perhaps; one at a time will tell
         return None
     return concat(found), gen
@@ -108,8 +131,6 @@ def draw_column(layout: Layout, n: int, gen: StdGen) -> tuple[Column[Any], StdGe
 def _chain(used: NDArray[np.intp], stride: int, n: int) -> NDArray[np.intp]:
     """Lane 0, the lane at which its draw ends, and so on: up to `n`, while there is such a lane."""
     size = len(used)
-    if (used == stride).all():
-        return np.arange(min(n, size))
     ends = np.arange(size) + (
         used if stride == 1 else np.where(used % stride, size, used // stride)
     )
@@ -126,12 +147,19 @@ def _scan(layout: Layout, lanes: Lanes, spare: int) -> Scan:
     return Scan(used=used, pick=lambda rows: layout.decode(lanes.take(rows)))
 
 
-def _pick_all(scan: Callable[[Lanes, int], Scan], lanes: Lanes) -> Column[Any]:
-    return scan(lanes, lanes.size).pick(slice(None))
+def _pick_all(width: Varying, lanes: Lanes) -> Column[Any]:
+    return width.scan(lanes, lanes.size).pick(slice(None))
 
 
 def _decode_map(function: Callable[[Any], object], inner: Layout, lanes: Lanes) -> Column[Any]:
     return fmap(function, inner.decode(lanes))
+
+
+def _draw_map(
+    function: Callable[[Any], object], inner: Layout, n: int, gen: StdGen
+) -> Drawn | None:
+    drawn = draw_column(inner, n, gen)
+    return drawn and (fmap(function, drawn[0]), drawn[1])
 
 
 def _scan_map(function: Callable[[Any], object], inner: Layout, lanes: Lanes, spare: int) -> Scan:

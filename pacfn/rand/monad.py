@@ -7,13 +7,13 @@ from collections.abc import Callable, Generator
 from functools import partial, wraps
 from typing import Any, ParamSpec, TypeAlias, TypeVar, overload
 
-import numpy as np
 from returns.interfaces.container import Container1
 from returns.primitives.container import BaseContainer
 from returns.primitives.hkt import SupportsKind1
 
 from pacfn._checks import Undrawn, brief, warn_undrawn
-from pacfn.columns import Column, Items, pack
+from pacfn.columns import Column, Items
+from pacfn.columns.lists import repeated
 from pacfn.rand.lanes import Lanes
 from pacfn.rand.laws import Finite, Law
 from pacfn.rand.layouts import Layout, mapped
@@ -111,7 +111,7 @@ def _constant(value: A, gen: StdGen) -> tuple[A, StdGen]:
 
 
 def _repeat(value: A, lanes: Lanes) -> Column[A]:
-    return pack([value]).take(np.zeros(lanes.size, np.intp))
+    return repeated(value, lanes.size)
 
 
 def _draw_map(function: Callable[[A], B], draw: Step[A], gen: StdGen) -> tuple[B, StdGen]:
@@ -121,6 +121,13 @@ def _draw_map(function: Callable[[A], B], draw: Step[A], gen: StdGen) -> tuple[B
 
 def _bind(dist: Rand[A], function: Callable[[Any], Rand[B]]) -> Do[object]:
     return (yield function((yield dist)))
+
+
+def then(dist: Rand[A], function: Callable[[A], B]) -> Rand[B]:
+    """`dist.map(function)` for a single draw, with no array form to set up."""
+    draw = dist._inner_value.draw
+    node = Map(source=dist, function=function)
+    return Rand(Plan(node=node, draw=draw and partial(_draw_map, function, draw)))
 
 
 def lift_rand(step: Callable[[StdGen], tuple[A, StdGen]]) -> Rand[A]:

@@ -1,6 +1,6 @@
 """`getRandom` and `getRandomR`: words decoded as GHC decodes them."""
 
-import struct
+from array import array
 from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
@@ -17,7 +17,6 @@ from pacfn.rand.tree import Draw, Plan
 
 A = TypeVar("A")
 
-_SINGLE = struct.Struct("f")
 _ONE, _SCALE = np.array(1, np.float32), np.array(2.0**-32, np.float32)
 
 
@@ -40,16 +39,14 @@ def _decode(many: Callable[[Words], Array], kind: str, lanes: Lanes) -> Column[o
 
 def _float(word: int) -> float:
     # Both steps round to single precision.
-    (low,) = _SINGLE.unpack(_SINGLE.pack(word & 0xFFFFFFFF))
-    return float(_SINGLE.unpack(_SINGLE.pack(1 - low * 2.0**-32))[0])
+    (low,) = array("f", (word & 0xFFFFFFFF,))
+    return array("f", (1 - low * 2.0**-32,))[0]
 
 
 def _floats(words: Words) -> Array:
     low = words.astype(np.uint32).astype(np.float32)
     low *= _SCALE
-    doubles = words.view(np.float64)  # reuse the words' memory
-    doubles[:] = np.subtract(_ONE, low, low)
-    return doubles
+    return np.subtract(_ONE, low, low)
 
 
 def _double(word: int) -> float:

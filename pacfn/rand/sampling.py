@@ -25,22 +25,24 @@ def run_rand(dist: Rand[A], gen: StdGen) -> tuple[A, StdGen]:
     while True:
         plan = current._inner_value if type(current) is Rand else recipe(current)
         value: Any = None
-        if plan.draw:
-            value, gen = plan.draw(gen)
+        if draw := plan.draw:
+            value, gen = draw(gen)
         elif type(plan.node) is Fork:
             kept, gen = split(gen)
-            waiting.append(kept)
             current = plan.node.source
-            continue
+            if not (draw := current._inner_value.draw):
+                waiting.append(kept)
+                continue
+            value, gen = draw(gen)[0], kept
         else:
             waiting.append(plan.node.start())  # type: ignore[union-attr]  # the others have a `draw`
         while waiting:
             top = waiting[-1]
-            if isinstance(top, StdGen):
+            if type(top) is StdGen:
                 gen = top
             else:
                 try:
-                    current = top.send(value)
+                    current = top.send(value)  # type: ignore[union-attr]  # mypy cannot narrow by `is`
                     break
                 except StopIteration as done:
                     value = done.value

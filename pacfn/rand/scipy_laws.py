@@ -10,7 +10,8 @@ import numpy as np
 
 from pacfn._vectorized import vectorized
 from pacfn.columns import Array, Flat
-from pacfn.rand.distributions import inverting, normal
+from pacfn.rand.distributions import inverting
+from pacfn.rand.families import normal
 from pacfn.rand.laws import MAX_ATOMS, Atoms, Cdf, Finite, Law
 from pacfn.rand.monad import Rand
 from pacfn.rand.sequences import vector_of

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from functools import partial
 from typing import Any, TypeVar, overload
 
 from pacfn import _checks
@@ -14,7 +13,7 @@ from pacfn.rand.laws import Product
 from pacfn.rand.monad import Do, Rand, coordinates, do, recipe
 from pacfn.rand.sampling import eval_rand, run_rand
 from pacfn.rand.stdgen import StdGen, mk_std_gen
-from pacfn.rand.tree import InTurn, Plan, Step
+from pacfn.rand.tree import InTurn, Plan
 
 A = TypeVar("A")
 B = TypeVar("B")
@@ -104,23 +103,43 @@ def _frequency(n: int, event: Rand[bool]) -> Do[float]:
 
 
 def in_turn(node: InTurn) -> Rand[Any]:
+    return Rand(_Sample(node) if _as_column(node) else _in_turn(node))
+
+
+def _in_turn(node: InTurn) -> Plan:
     plans = [recipe(part) for part in node.parts]
-    inner = [plan.layout for plan in plans]
-    draw: Step[object] | None = None
-    if node.listed and len(inner) == 1 and (layout := inner[0]):
-        few = FEW if isinstance(layout.width, int) else _FEW_VARYING
-        draw = partial(_draw_column, layout, node) if node.times >= few else None
     laws = tuple([plan.law for plan in plans])
-    return Rand(
-        Plan(
-            node=node,
-            draw=draw,
-            layout=layouts.in_turn(inner, node.times, node.listed),
-            law=Product(parts=laws, times=node.times, shape=LISTED if node.listed else TUPLE),
-            values=node.times * sum([plan.values for plan in plans]),
-        )
+    return Plan(
+        node=node,
+        layout=layouts.in_turn([plan.layout for plan in plans], node.times, node.listed),
+        law=Product(parts=laws, times=node.times, shape=LISTED if node.listed else TUPLE),
+        values=node.times * sum([plan.values for plan in plans]),
     )
 
 
-def _draw_column(layout: layouts.Layout, node: InTurn, gen: StdGen) -> tuple[object, StdGen]:
-    return layouts.draw_column(layout, node.times, gen) or run_rand(Rand(Plan(node=node)), gen)
+def _as_column(node: InTurn) -> bool:
+    layout = node.times >= FEW and node.listed and recipe(node.parts[0]).layout
+    return bool(layout and (isinstance(layout.width, int) or node.times >= _FEW_VARYING))
+
+
+class _Sample(Plan):
+    """The plan of a sample that is drawn as a column. Little else is usually asked of one."""
+
+    __slots__ = ()
+    node: InTurn
+
+    def __init__(self, node: InTurn) -> None:
+        self.node = node
+
+    def __reduce__(self) -> tuple[object, tuple[InTurn]]:
+        return _Sample, (self.node,)
+
+    def __getattr__(self, name: str) -> object:  # reached only while a field is not yet known
+        known = _in_turn(self.node)
+        self.layout, self.law, self.values = known.layout, known.law, known.values
+        return getattr(known, name)
+
+    def draw(self, gen: StdGen) -> tuple[object, StdGen]:
+        node = self.node
+        layout: Any = node.parts[0]._inner_value.layout
+        return layouts.draw_column(layout, node.times, gen) or run_rand(Rand(Plan(node=node)), gen)

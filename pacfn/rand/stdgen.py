@@ -64,5 +64,7 @@ def behind(gen: StdGen) -> StdGen:
 
 def next_word(gen: StdGen) -> tuple[int, StdGen]:
     seed, gamma = gen
-    seed = seed + gamma & WORD
-    return mix(seed), _gen((seed, gamma))
+    z = seed = seed + gamma & WORD
+    z = (z ^ z >> 33) * MIX_1 & WORD  # `mix`, without the call
+    z = (z ^ z >> 33) * MIX_2 & WORD
+    return z ^ z >> 33, _gen((seed, gamma))

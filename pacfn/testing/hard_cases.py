@@ -15,7 +15,8 @@ from pacfn.lab.experiment import Experiment
 from pacfn.lab.problem import Learnable, Problem, as_problem
 from pacfn.lab.trials import sweep, tally
 from pacfn.pac import Concept, PACTuple
-from pacfn.rand.distributions import bernoulli, normalised, weighted
+from pacfn.rand.distributions import normalised, weighted
+from pacfn.rand.families import bernoulli
 from pacfn.rand.monad import Rand
 from pacfn.rand.sampling import run_rand
 from pacfn.rand.stdgen import StdGen, mk_std_gen, split

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -12,23 +12,55 @@ from pacfn.columns import Array, Column, Flat, pack
 from pacfn.columns.lists import concat, unzip
 from pacfn.columns.records import spread
 from pacfn.rand.lanes import Lanes
-from pacfn.rand.layouts import Layout, Scan
+from pacfn.rand.laws import Law
+from pacfn.rand.layouts import Drawn, Layout, Scan, Varying, draw_column, scanned
 from pacfn.rand.monad import Rand, recipe
+from pacfn.rand.outcomes import finite_law
 from pacfn.rand.replay import Descend, walk
 from pacfn.rand.sampling import run_rand
-from pacfn.rand.stdgen import WORD, StdGen
+from pacfn.rand.stdgen import WORD, StdGen, mk_std_gen
 from pacfn.rand.tree import Block, Draw, Fork, InTurn, Map, Mix, Plan
-from pacfn.tracing.columns import ColumnPath, Number
-from pacfn.tracing.runs import CHUNK, GiveUp, Subject
+from pacfn.tracing.columns import CHUNK, ColumnPath, Number
+from pacfn.tracing.runs import FIRST_CHECK, GiveUp, Subject, same
+from pacfn.tracing.tupling import Tupling, tupling
 
 _FEW = 16  # plain draws that cost as much as one path
 
 
 @dataclass(eq=False)
 class TracedBlock:
+    """Nothing is run until it is wanted, so that `traced` itself is quick and cannot fail."""
+
     dist: Rand[Any]
     subject: Subject
     retrace: Callable[[Rand[Any]], Rand[Any]]
+
+    def __getstate__(self) -> dict[str, object]:
+        return {"dist": self.dist, "subject": self.subject, "retrace": self.retrace}
+
+    @cached_property
+    def _tupling(self) -> Tupling | None:
+        found = None if self.subject.survey.hazard else tupling(self.dist, self.retrace)
+        if found and found.layout:  # hold one whole sample to the plain block
+            lanes = Lanes.along(mk_std_gen(0), FIRST_CHECK, 2**32)
+            plain = [value for value, _ in self._plainly(lanes, np.arange(lanes.size))]
+            return found if same(list(found.layout.decode(lanes)), plain) else None
+        return found
+
+    def column(self, n: int, gen: StdGen) -> Drawn | None:
+        fixed = self._tupling and self._tupling.layout
+        return draw_column(fixed, n, gen) if fixed else scanned(self._width, n, gen)
+
+    @cached_property
+    def _width(self) -> Varying:
+        return Varying(scan=self.scan)
+
+    def law(self) -> Law:
+        """Draws that are only tupled keep their laws. A finite block has its outcomes."""
+        hazard = self.subject.survey.hazard
+        if hazard and "random" in hazard.what:
+            return None
+        return self._tupling.law if self._tupling else finite_law(self.dist)
 
     def scan(self, lanes: Lanes, spare: int) -> Scan:
         chunks = [lanes.take(slice(at, at + CHUNK)) for at in range(0, lanes.size, CHUNK)]
@@ -40,16 +72,15 @@ class TracedBlock:
 
     def _pairs(self, lanes: Lanes, spare: int) -> Column[tuple[Any, int]]:
         """Each lane's draw, and the words that it used."""
-        few = _FEW + lanes.size // 1000
         plainly = partial(self._plainly, lanes)
-        pairs = self.subject.run(lanes.size, partial(self._follow, lanes), plainly, few, spare)
-        if pairs is None and spare < lanes.size:
-            plainly(np.arange(min(lanes.size, 1)))
-            self.subject.report()
-            raise GiveUp
-        pairs = pairs or pack(plainly(np.arange(lanes.size)))
-        self.subject.report()
-        return pairs
+
+        def otherwise() -> Column[tuple[Any, int]]:
+            if spare < lanes.size:
+                raise GiveUp
+            return pack(plainly(np.arange(lanes.size)))
+
+        follow, few = partial(self._follow, lanes), _FEW + lanes.size // 1000
+        return self.subject.run(lanes.size, follow, plainly, otherwise, few, spare)
 
     def _follow(self, lanes: Lanes, path: ColumnPath) -> tuple[object, object]:
         cursor = _Cursor(path=path, lanes=lanes, retrace=self.retrace)

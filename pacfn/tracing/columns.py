@@ -8,18 +8,20 @@ import operator
 import sys
 from collections.abc import Callable
 from enum import Enum
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from pacfn._checks import EXACT
-from pacfn.columns import Array, Column, Flat, Mask, pack
+from pacfn.columns import Array, Column, Flat, Lazy, Mask, pack
+from pacfn.columns.lists import repeated
 from pacfn.columns.records import held_apart, records, take_apart
-from pacfn.columns.storage import Scalars, dtype_kind
+from pacfn.columns.storage import Scalars, compared, dtype_kind
 from pacfn.tracing import arithmetic
 from pacfn.tracing.arithmetic import KINDS, NUMPY_KINDS
-from pacfn.tracing.stand_ins import Path, StandIn
+from pacfn.tracing.stand_ins import COMPARISONS, Path, StandIn
 
+CHUNK = 32_768  # rows traced at once, which bounds the memory that a path keeps
 _KEPT = 256  # steps of a path whose results are kept for its replays
 _MOST_VALUES = 64  # of a column that is followed one value at a time
 _KINDS = {"b": bool, "i": int, "f": float}
@@ -45,7 +47,8 @@ class Number(StandIn):
 
     def __bool__(self) -> bool:
         truth = self if self._kind is bool else self.operate(operator.ne, self, 0)
-        return self.path.branch(self.path.yes_or_no, truth._column)  # type: ignore[no-any-return]  # one of its two answers
+        path = self.path
+        return path.branch(path.yes_or_no, truth._column)  # type: ignore[no-any-return]  # one of its two answers
 
     def settle(self, what: str) -> Any:
         if issubclass(self._kind, float):
@@ -58,6 +61,27 @@ class Number(StandIn):
             raise AttributeError("item")
         array = self._column.array
         return Number(self.path, Flat(array), _KINDS[array.dtype.kind], self._slack)
+
+
+def _comparison(op: Callable[..., Any]) -> Callable[[Number, object], object]:
+    """The commonest step, made short: a float against a constant, worked out only if it is read."""
+    ufunc = arithmetic.UFUNCS[op]
+
+    def compare(self: Number, other: object) -> object:
+        if type(other) is self._kind is float and self._slack is None and not self.path.barred:
+            column = self._column
+            return Number(
+                self.path,
+                Lazy(lambda: ufunc(compared(column, other), other), len(column), "b"),
+                bool,
+            )
+        return self.operate(op, self, other)
+
+    return compare
+
+
+for _op in COMPARISONS:
+    setattr(Number, f"__{_op.__name__}__", _comparison(_op))
 
 
 def _by_operator() -> bool:
@@ -84,11 +108,12 @@ def _operate(
         by_numpy = by_numpy or kind in NUMPY_KINDS
         args.append(x)
     try:
-        if loose:
-            slacks = [x._slack if type(x) is Number else None for x in operands]
-            result = arithmetic.loosely(op, args, slacks, by_numpy)
-        else:
-            result = arithmetic.calculate(op, args, by_numpy)
+        with np.errstate(all="ignore"):  # rows that are not on the path may hold anything
+            if loose:
+                slacks = [x._slack if type(x) is Number else None for x in operands]
+                result = arithmetic.loosely(op, args, slacks, by_numpy)
+            else:
+                result = arithmetic.calculate(op, args, by_numpy)
     except arithmetic.Unsupported as error:
         path.stop(str(error))
     if in_sum and result.kind is float and not (type(operands[0]) is int and operands[0] == 0):
@@ -101,17 +126,23 @@ def _operate(
     return Number(path, column, result.kind, result.slack)
 
 
-class Active(NamedTuple):
+class Active:
     """The rows on a path."""
 
-    mask: Mask
-    size: int
+    __slots__ = ("mask", "size")
+
+    def __init__(self, mask: Mask, size: int) -> None:
+        self.mask, self.size = mask, size
+
+
+_ALL = np.ones(CHUNK, bool)
+_ALL.flags.writeable = False
 
 
 class ColumnPath(Path):
     def __init__(self, size: int, few: int) -> None:
         super().__init__()
-        self.everything = self.active = Active(mask=np.ones(size, bool), size=size)
+        self.everything = self.active = Active(mask=_ALL[:size], size=size)
         self.few = few
         """A path with fewer rows than this is slower than they are one at a time."""
         self._drawn: set[int] = set()  # objects that came from a column, and hold no stand-in
@@ -158,8 +189,8 @@ class ColumnPath(Path):
 
     def _worthwhile(self, answers: list[tuple[Any, Active]]) -> list[tuple[Any, Active]]:
         """Those with enough rows, the largest to be tried first."""
-        kept = [each for each in answers if each[1].size >= self.few]
-        return sorted(kept, key=lambda each: each[1].size) or self.stop(None)
+        answers.sort(key=lambda each: each[1].size)
+        return [each for each in answers if each[1].size >= self.few] or self.stop(None)
 
     def lift(self, column: Column[Any]) -> object:
         """One value that stands for every row of a column that is `spread`."""
@@ -185,9 +216,7 @@ class ColumnPath(Path):
             return records(apart[0], tuple([self.lower(part, rows) for part in apart[1]]))
         if not (id(value) in self._drawn or isinstance(value, _CONSTANTS) or value in ((), [])):
             self.stop(f"a result of type {type(value).__name__}")  # it may hold a stand-in
-        return pack([value]).take(
-            np.zeros(self.everything.size if rows is None else len(rows), np.intp)
-        )
+        return repeated(value, self.everything.size if rows is None else len(rows))
 
 
 def _coded(path: ColumnPath, column: Column[Any]) -> tuple[list[object], Column[int]]:

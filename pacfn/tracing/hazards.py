@@ -7,7 +7,8 @@ the plain function too, but a few rows would miss a rare case.
 import dis
 import gc
 import random
-from enum import Enum
+from dataclasses import dataclass
+from enum import EnumType
 from functools import lru_cache
 from itertools import pairwise
 from types import CodeType, FunctionType, ModuleType
@@ -27,13 +28,17 @@ _CALLED_UNNAMED = frozenset(
 _MOST_OBJECTS, _MOST_PARTS = 2000, 200
 
 
-class _Code(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Code:
+    """What has been read of a function's code, and of the code inside it."""
+
+    code: CodeType
     names: frozenset[str]
     hazard: Reason | None
 
 
 class Survey(NamedTuple):
-    home: CodeType | None
+    home: Code | None
     """The first of the user's own code that is reached."""
     hazard: Reason | None
 
@@ -41,12 +46,13 @@ class Survey(NamedTuple):
 def survey(start: object) -> Survey:
     """Follow closures and containers, and any global or attribute that is named on the way."""
     waiting: list[Any] = [start]
-    seen, names, home = set[int](), _CALLED_UNNAMED, None
+    seen: set[int] = set()
+    names, home = _CALLED_UNNAMED, None
     spaces: list[Any] = []  # of classes, modules and instances
     while waiting and len(seen) < _MOST_OBJECTS:
         item = waiting.pop()
         kind = type(item)
-        if kind in _ATOMS or id(item) in seen or issubclass(kind, Enum):
+        if kind in _ATOMS or id(item) in seen or isinstance(kind, EnumType):
             continue
         seen.add(id(item))
         if kind is FunctionType:
@@ -54,7 +60,8 @@ def survey(start: object) -> Survey:
                 *item.__closure__ or (), item.__defaults__, item.__kwdefaults__
             )
             if not is_library(item.__module__):
-                code, home = _read(item.__code__), home or item.__code__
+                code = _read(item.__code__, item.__code__.co_filename)
+                home = home or code
                 if code.hazard:
                     return Survey(home=home, hazard=code.hazard)
                 waiting += [
@@ -80,8 +87,8 @@ def survey(start: object) -> Survey:
     return Survey(home=home, hazard=None)
 
 
-def at_start(what: str, code: CodeType | None) -> Reason:
-    file, line = (code.co_filename, code.co_firstlineno) if code else ("<built-in>", 0)
+def at_start(what: str, home: Code | None) -> Reason:
+    file, line = (home.code.co_filename, home.code.co_firstlineno) if home else ("<built-in>", 0)
     return Reason(what=what, file=file, line=line)
 
 
@@ -101,14 +108,18 @@ def _spaces(item: Any) -> list[Any]:
 
 
 @lru_cache(maxsize=4096)
-def _read(code: CodeType) -> _Code:
-    inner = [_read(each) for each in code.co_consts if isinstance(each, CodeType)]
+def _read(code: CodeType, _file: str) -> Code:  # equal code may stand in two files
+    inner = [_read(each, _file) for each in code.co_consts if isinstance(each, CodeType)]
     names = frozenset(code.co_names).union(*(each.names for each in inner))
     for before, step in pairwise(dis.get_instructions(code)):
         if what := _bypasses(before, step):
             line = (step.positions and step.positions.lineno) or code.co_firstlineno
-            return _Code(names=names, hazard=Reason(what=what, file=code.co_filename, line=line))
-    return _Code(names=names, hazard=next((each.hazard for each in inner if each.hazard), None))
+            return Code(
+                code=code, names=names, hazard=Reason(what=what, file=code.co_filename, line=line)
+            )
+    return Code(
+        code=code, names=names, hazard=next((each.hazard for each in inner if each.hazard), None)
+    )
 
 
 def _bypasses(before: dis.Instruction, step: dis.Instruction) -> str | None:

@@ -5,6 +5,7 @@ import sys
 import traceback
 import warnings
 from dataclasses import dataclass, field
+from functools import cache
 from types import FrameType
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ class Reason(NamedTuple):
     line: int
 
 
+@cache
 def is_library(module: object) -> bool:
     return str(module).partition(".")[0] in _LIBRARIES
 
@@ -36,9 +38,13 @@ def at_users_line(what: str, where: FrameType | BaseException) -> Reason:
 class Notes:
     """What one call of `traced` has learned so far. It changes speed and warnings, no result."""
 
-    tried: set[object] = field(default_factory=set)
+    steps: dict[object, int] = field(default_factory=dict)
+    """On a path through each piece of code that has been tried."""
     distrusted: set[object] = field(default_factory=set)
     told: set[tuple[str, int]] = field(default_factory=set)
+
+    def __reduce__(self) -> tuple[object, tuple[object, ...]]:
+        return Notes, ({}, set(), self.told)  # code does not pickle
 
     def tell(self, reason: Reason) -> None:
         if (reason.file, reason.line) in self.told:

@@ -15,15 +15,15 @@ from pacfn.pac import PACTuple
 from pacfn.rand.coins import Randomised
 from pacfn.rand.combinators import mixed, such_that
 from pacfn.rand.laws import Deferred, Finite
-from pacfn.rand.layouts import varying
+from pacfn.rand.layouts import Varying, varying
 from pacfn.rand.monad import Rand, recipe
 from pacfn.rand.sequences import in_turn
 from pacfn.rand.tree import Draw, Filter, InTurn, Map, Mix
 from pacfn.tracing.blocks import TracedBlock
+from pacfn.tracing.columns import CHUNK, ColumnPath
 from pacfn.tracing.hazards import survey
-from pacfn.tracing.laws import law_of
 from pacfn.tracing.reasons import Notes
-from pacfn.tracing.runs import CHUNK, Subject
+from pacfn.tracing.runs import Subject
 
 T = TypeVar("T", bound=Callable[..., object] | Rand[object] | PACTuple[Any, Any])
 
@@ -85,7 +85,7 @@ class Traced:
     """A function with an array form. It calls, prints and compares as the function does."""
 
     def __init__(self, function: Callable[..., object], notes: Notes) -> None:
-        self.__wrapped__, self._subject = function, Subject(code=function, notes=notes)
+        self.__wrapped__, self._subject = function, Subject(function, notes)
 
     def __call__(self, *args: object, **kwargs: object) -> object:
         result = self.__wrapped__(*args, **kwargs)
@@ -123,7 +123,7 @@ def _on_columns(f: Traced, xs: Column[object]) -> Column[object]:
     function, size = f.__wrapped__, len(xs)
     apart: list[Column[object]] = []
 
-    def call(path: Any) -> object:
+    def call(path: ColumnPath) -> object:
         if not apart:
             apart.append(spread(xs))
         return function(path.lift(apart[0]))
@@ -131,10 +131,10 @@ def _on_columns(f: Traced, xs: Column[object]) -> Column[object]:
     def plainly(rows: Array) -> list[object]:
         return [function(x) for x in xs.take(rows)]
 
-    results = f._subject.run(size, call, plainly, _FEW + size // 200, size)
-    results = results or pack([function(x) for x in xs])
-    f._subject.report()
-    return results
+    def otherwise() -> Column[object]:
+        return pack([function(x) for x in xs])
+
+    return f._subject.run(size, call, plainly, otherwise, _FEW + size // 200, size)
 
 
 class _Learner:
@@ -166,9 +166,9 @@ def _rand(notes: Notes, dist: Rand[Any], depth: int = 0) -> Rand[Any]:
     if type(node) is Filter:
         predicate = _function(notes, node.predicate)
         return such_that(inner(node.source), predicate, max_tries=node.tries)
-    subject, retrace = Subject(code=dist, notes=notes), partial(_rand, notes)
+    block = TracedBlock(dist=dist, subject=Subject(dist, notes), retrace=partial(_rand, notes))
     if type(node) is Map and depth < _DEEPEST:  # stage by stage, so that one slow stage is alone
         layout = recipe(inner(node.source).map(_function(notes, node.function))).layout
     else:
-        layout = varying(TracedBlock(dist=dist, subject=subject, retrace=retrace).scan)
-    return Rand(replace(plan, layout=layout, law=Deferred(partial(law_of, dist, subject, retrace))))
+        layout = varying(Varying(scan=block.scan, shortcut=block.column))
+    return Rand(replace(plan, layout=layout, law=Deferred(block.law)))

@@ -1,0 +1,139 @@
+"""Blocks that only tuple independent draws. They keep their laws, and need no tracing to run."""
+
+import gc
+from collections.abc import Callable
+from functools import partial
+from types import FunctionType, ModuleType
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pacfn.columns import Column
+from pacfn.columns.lists import repeated, transpose
+from pacfn.columns.records import Shape, records, take_apart
+from pacfn.rand.lanes import Lanes
+from pacfn.rand.laws import Finite, Law, OnLine, Product
+from pacfn.rand.layouts import Layout, in_turn
+from pacfn.rand.monad import Rand, recipe
+from pacfn.rand.replay import Descend, walk
+from pacfn.rand.tree import Block, Fork, InTurn, Map, Plan
+from pacfn.tracing.stand_ins import Path, StandIn
+
+_MOST_DRAWS = 20_000
+
+
+class _Record(NamedTuple):
+    shape: Shape
+    parts: list["_Template"]
+
+
+_Template = _Record | Finite | int  # a record, a constant, or the number of a draw
+
+
+class Tupling(NamedTuple):
+    law: Law
+    layout: Layout | None
+    """If every draw has a fixed width."""
+
+
+def tupling(dist: Rand[object], retrace: Callable[[Rand[Any]], Rand[Any]]) -> Tupling | None:
+    """None if the block looks at a draw, or uses one twice."""
+    path, draws, templates = Path(), list[Plan](), list[_Template]()
+    forks = False
+
+    def leaf(plan: Plan) -> object:
+        nonlocal forks
+        forks |= type(plan.node) is Fork
+        if isinstance(plan.law, Finite) and plan.layout and plan.layout.width == 0:
+            return plan.law.values[0]
+        if type(plan.node) in (Block, Fork, InTurn, Map) and not isinstance(
+            plan.law, OnLine | Finite
+        ):
+            return Descend
+        if len(draws) == _MOST_DRAWS or (draws and plan not in draws and _holds_a_draw(plan)):
+            path.stop(None)
+        draws.append(plan)
+        return _Unread(path, len(draws) - 1)
+
+    if not path.run(lambda: templates.append(_template(walk(dist, leaf), path))):
+        return None
+    plans = [recipe(retrace(Rand(plan))) for plan in draws]
+    whole = None if forks else in_turn([plan.layout for plan in plans], 1, False)
+    fixed = whole and isinstance(whole.width, int)
+    return Tupling(
+        law=_law(templates[0], plans),
+        layout=whole._replace(decode=partial(_decode, templates[0], whole))
+        if whole and fixed
+        else None,
+    )
+
+
+class _Unread(StandIn):
+    """A draw that may be passed on once, and not looked at."""
+
+    __slots__ = ("number", "used")
+
+    def __init__(self, path: Path, number: int) -> None:
+        self.path, self.number, self.used = path, number, False
+
+    def operate(self, op: Callable[..., Any], *operands: Any) -> Any:
+        self.path.stop(None)
+
+    def settle(self, what: str) -> Any:
+        self.path.stop(None)
+
+    def kind(self) -> type:
+        return self.path.stop(None)  # type: ignore[no-any-return]  # it does not return
+
+
+def _holds_a_draw(plan: Plan) -> bool:
+    """Whether a distribution was made from an earlier draw, and so is not independent of it."""
+    waiting: list[Any] = [plan]
+    seen = set()
+    while waiting:
+        kind = type(item := waiting.pop())
+        if kind is _Unread:
+            return True
+        if id(item) not in seen and not issubclass(kind, type | ModuleType):
+            seen.add(id(item))
+            if kind is FunctionType:
+                waiting += [item.__closure__, item.__defaults__, item.__kwdefaults__]
+            else:
+                waiting += (
+                    item.flat
+                    if kind is np.ndarray and item.dtype.hasobject
+                    else gc.get_referents(item)
+                )
+    return False
+
+
+def _template(value: Any, path: Path) -> _Template:
+    if type(value) is _Unread:
+        if value.used:
+            path.stop(None)
+        value.used = True
+        return value.number
+    if apart := take_apart(value):
+        return _Record(shape=apart[0], parts=[_template(part, path) for part in apart[1]])
+    if type(value) not in (bool, int, float, str):
+        path.stop(None)
+    return Finite(values=(value,), weights=(1.0,))
+
+
+def _law(template: _Template, plans: list[Plan]) -> Law:
+    if isinstance(template, _Record):
+        parts = tuple([_law(part, plans) for part in template.parts])
+        return Product(parts=parts, times=1, shape=template.shape)
+    return plans[template].law if isinstance(template, int) else template
+
+
+def _decode(template: _Template, whole: Layout, lanes: Lanes) -> Column[object]:
+    return _filled(template, transpose(whole.decode(lanes)), lanes.size)
+
+
+def _filled(template: _Template, draws: tuple[Column[object], ...], size: int) -> Column[object]:
+    if isinstance(template, _Record):
+        return records(
+            template.shape, tuple([_filled(part, draws, size) for part in template.parts])
+        )
+    return draws[template] if isinstance(template, int) else repeated(template.values[0], size)
