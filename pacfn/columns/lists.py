@@ -85,14 +85,17 @@ def scatter(parts: Sequence[tuple[NDArray[np.intp], Column[A]]]) -> Column[A]:
 
 def concat(columns: Sequence[Column[A]]) -> Column[A]:
     """The items of each column in turn."""
+    columns = [column for column in columns if column] or columns[:1]
     if len(columns) == 1:
         return columns[0]
     held = [each for each in map(held_apart, columns) if each]
     if len(held) == len(columns) and len({(shape, len(fields)) for shape, fields in held}) == 1:
         by_field = zip(*(fields for _, fields in held), strict=True)
         return records(held[0][0], tuple(map(concat, by_field)))
-    if {type(c) for c in columns} <= {Flat, Lazy} and len({c.array.dtype for c in columns}) == 1:
-        return Flat(np.concatenate([column.array for column in columns]))
+    if {type(column) for column in columns} <= {Flat, Lazy}:
+        arrays = [column.array for column in columns]
+        alike = len({array.dtype for array in arrays}) == 1
+        return Flat(np.concatenate(arrays if alike else [array.astype(object) for array in arrays]))
     return pack([x for column in columns for x in column])
 
 

@@ -48,7 +48,7 @@ def from_data(
     `features` is an array, a pandas or Polars frame, a sparse matrix, or a list of tuples or texts.
     A learner from `from_estimator` gets rows of that same kind; any other gets ordinary examples.
     """
-    if hasattr(learn_fn, "fit"):
+    if hasattr(learn_fn, "predict"):
         raise TypeError(f"learn_fn must be a learner; write from_estimator({brief(learn_fn)})")
     rows, column = Features.of(features), _labels(labels)
     if len(rows) != len(column):

@@ -13,12 +13,13 @@ from pacfn.rand.combinators import rejected
 from pacfn.rand.laws import Finite, atoms
 from pacfn.rand.monad import Rand, recipe
 from pacfn.rand.replay import Descend, Replay, walk
-from pacfn.rand.tree import Draw, Filter, Mix, Plan
+from pacfn.rand.tree import Draw, Filter, InTurn, Mix, Plan
 
 A = TypeVar("A")
 
 MAX_PATHS = 300_000
-MAX_STEPS = 5_000_000  # nodes met, over all paths
+MAX_STEPS = 2_000_000  # nodes met, over all paths
+_UNLIKELIEST = 1e-300  # of a path; a loop with no end gets there soon
 
 
 def outcomes(dist: Rand[A]) -> Maybe[Mapping[A, float]]:
@@ -84,9 +85,13 @@ class _Paths:
     def _leaf(self, plan: Plan) -> object:
         node = plan.node
         self._budget.steps -= 1
-        if self._budget.steps < 0:
+        if self._budget.steps < 0 or self._weight < _UNLIKELIEST:
             raise _TooMany
-        if type(node) is Draw or type(plan.law) is Finite:
+        if (
+            type(node) is Draw
+            or type(plan.law) is Finite
+            or (type(node) is InTurn and self._of_leaves(node))
+        ):
             value, weight = self._replay.ask(self._answers, plan)
             self._weight *= weight
             return value
@@ -99,6 +104,13 @@ class _Paths:
             self._weight /= accepted
             return value
         return Descend
+
+    def _of_leaves(self, node: InTurn) -> bool:
+        """Whether its law lists it, which is far quicker than going through its parts."""
+        plans = map(recipe, node.parts)
+        return bool(node.parts and node.times > 1) and all(
+            type(p.node) is Draw or type(p.law) is Finite for p in plans
+        )
 
     def _answers(self, plan: Plan) -> list[tuple[object, float]]:
         listed = atoms(plan.law)

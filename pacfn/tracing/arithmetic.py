@@ -53,6 +53,8 @@ def calculate(op: Callable[..., Any], args: list[Any], by_numpy: bool) -> Result
     by_numpy = by_numpy or ufunc is op
     if ufunc in _TESTS:
         return Result(values=ufunc(*args), kind=np.bool_ if by_numpy else bool)
+    if not by_numpy and ufunc in _NEVER_RAISE and float in map(_number_type, args):
+        return Result(values=ufunc(*args), kind=float)
     if not (by_numpy or ufunc in _LOGIC):  # True + True is 2
         args = [
             x.astype(np.int64) if type(x) is np.ndarray and x.dtype == bool else x for x in args
@@ -75,6 +77,10 @@ def calculate(op: Callable[..., Any], args: list[Any], by_numpy: bool) -> Result
         sure = np.isfinite(values)  # elsewhere Python raises, or NumPy warns
     kind = values.dtype.type if by_numpy else _PYTHON_KINDS[values.dtype]
     return Result(values=values, kind=kind, sure=sure)
+
+
+def _number_type(x: Any) -> type:
+    return _PYTHON_KINDS[x.dtype] if type(x) is np.ndarray else type(x)
 
 
 def _fits(ufunc: np.ufunc, args: list[Any], values: Array) -> Mask:

@@ -172,7 +172,10 @@ class ColumnPath(Path):
         return Active(mask=mask, size=int(np.count_nonzero(mask)))
 
     def narrow(self, sure: Mask) -> None:
-        self.active = self._worthwhile([(None, self._within(sure))])[0][1]
+        kept = self._within(sure)
+        if 2 * kept.size < self.active.size and self.active.size >= 8:
+            self.stop("integers past 2^53, or results that are not finite")
+        self.active = self._worthwhile([(None, kept)])[0][1]
 
     def yes_or_no(self, truth: Column[bool]) -> list[tuple[Any, Active]]:
         whole, yes = self.active, self._within(truth.array)

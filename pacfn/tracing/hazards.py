@@ -111,6 +111,7 @@ def _spaces(item: Any) -> list[Any]:
 def _read(code: CodeType, _file: str) -> Code:  # equal code may stand in two files
     inner = [_read(each, _file) for each in code.co_consts if isinstance(each, CodeType)]
     names = frozenset(code.co_names).union(*(each.names for each in inner))
+    names -= {"__setattr__"}  # a frozen dataclass names object's, and not its own
     for before, step in pairwise(dis.get_instructions(code)):
         if what := _bypasses(before, step):
             line = (step.positions and step.positions.lineno) or code.co_firstlineno

@@ -40,11 +40,12 @@ class Notes:
 
     steps: dict[object, int] = field(default_factory=dict)
     """On a path through each piece of code that has been tried."""
+    resting: dict[object, int] = field(default_factory=dict)
     distrusted: set[object] = field(default_factory=set)
     told: set[tuple[str, int]] = field(default_factory=set)
 
     def __reduce__(self) -> tuple[object, tuple[object, ...]]:
-        return Notes, ({}, set(), self.told)  # code does not pickle
+        return Notes, ({}, {}, set(), self.told)  # code does not pickle
 
     def tell(self, reason: Reason) -> None:
         if (reason.file, reason.line) in self.told:

@@ -15,6 +15,7 @@ from pacfn.tracing.reasons import Notes
 
 FIRST_CHECK = 48  # rows held to the plain function, the first time that some code is traced
 _SHORT = 4  # steps; the shorter a function is, the more rows it takes to repay tracing it
+_REST = 30  # calls that run plainly, after one in which tracing did not pay
 _DIFFERS = "this code: it gave another answer on arrays than on one point, so it may not be pure"
 _VALUES = (int, float, str, np.generic, Enum)
 
@@ -65,16 +66,21 @@ class Subject:
         """
         home = self.survey.home
         steps = self.notes.steps.get(home)
-        if (steps is not None and size < few * (1 + _SHORT / (1 + steps))) or not self.trusted():
+        if (steps is not None and size < _cost(few, steps)) or not self.trusted():
+            return otherwise()
+        if self.notes.resting.get(home):
+            self.notes.resting[home] -= 1
             return otherwise()
         found = _Paths(size, few if size >= 2 * few else 1)
         found.explore(call, few)
         self.notes.steps[home] = max(steps or 0, found.longest)
         reason = found.path.reason
-        if not reason and 2 * found.left > size >= 20 * few:
-            reason = at_start("so many different paths", home)
+        if size >= 20 * few and found.spent > size - found.left:
+            self.notes.resting[home] = _REST
+            if not reason and 2 * found.left > size:
+                reason = at_start("so many different paths", home)
         try:
-            if found.left == size or found.left > spare:
+            if found.left > min(spare, 3 * size // 4):
                 results = otherwise()
             else:
                 results = found.merged(plainly)
@@ -90,24 +96,30 @@ class Subject:
         return results
 
 
+def _cost(few: int, steps: int) -> int:
+    """Of one path, in plain rows."""
+    return few + few * _SHORT // (1 + steps)
+
+
 class _Paths:
     """The paths that came to an end, each with its rows and its answer."""
 
     def __init__(self, size: int, few: int) -> None:
         self.path, self.size, self.left, self.longest = ColumnPath(size, few), size, size, 0
+        self.spent = 0
         self._masks: list[Mask] = []
         self._columns: list[Column[Any] | None] = []
         self._flags: Mask = np.zeros(size, bool)  # boolean answers merge far more quickly here
 
-    def explore(self, call: Callable[[ColumnPath], object], cost: int) -> None:
+    def explore(self, call: Callable[[ColumnPath], object], few: int) -> None:
         path = self.path
-        credit = self.size // 10 + 3 * cost  # in plain rows: what may be wasted if paths multiply
+        waste = self.size // 10 + 2 * _cost(few, 1)  # what may be lost, if paths multiply
         for _ in path.paths():
             path.active = path.everything
-            if path.run(lambda: self._keep(call(path))):
-                credit += path.active.size
+            path.run(lambda: self._keep(call(path)))
             self.longest = max(self.longest, path.asked)
-            if (credit := credit - cost) < cost:
+            self.spent += _cost(few, path.asked)
+            if self.spent > waste + self.size - self.left:
                 break
 
     def _keep(self, value: Any) -> None:
