@@ -1,18 +1,20 @@
 PYTHON ?= python3
 RUN := .venv/run
 DEV := .venv/dev
+PYRIGHT := .venv/pyright
 
 .PHONY: reproduce test benchmark
 
 reproduce: $(RUN)/ready
-	$(RUN)/bin/pacfn reproduce --out results --seed 42
+	$(RUN)/bin/pacfn reproduce --out results --seed 42 --jobs -1
 
-test: $(DEV)/ready
+test: $(DEV)/ready $(PYRIGHT)/ready
+	$(DEV)/bin/python -m compileall -q pacfn
 	$(DEV)/bin/ruff check .
 	$(DEV)/bin/ruff format --check pacfn tests docs/examples
 	$(DEV)/bin/mypy --strict pacfn
 	$(DEV)/bin/lint-imports
-	$(DEV)/bin/pytest -q -n 2
+	$(DEV)/bin/pytest -q -n 2 --dist worksteal
 
 # GHC is the path of the article's compiled Haskell; see docs/performance.md.
 benchmark: $(DEV)/ready
@@ -27,3 +29,9 @@ $(DEV)/ready: pyproject.toml
 	$(PYTHON) -m venv $(DEV)
 	$(DEV)/bin/python -m pip install --quiet --editable ".[dev]"
 	touch $@
+
+# Without npm its tests are skipped, except where CI is set.
+$(PYRIGHT)/ready:
+	if command -v npm >/dev/null; then \
+		npm install --silent --no-save --no-package-lock --prefix $(PYRIGHT) pyright@1 && touch $@; \
+	fi

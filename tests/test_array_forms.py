@@ -34,6 +34,12 @@ LEAVES = [
     p.weighted([("a", 1), (2, 2), (2.5, 3), ((1, 2), 1)]),
     p.from_scipy(stats.expon()),
     p.random_float.map(p.vectorized(lambda x: (x * x, ~(x < 0.5)))),
+    p.normal(0, 1).map(np.sin).map(lambda s: (s, ~(s > 0))),
+    p.random_double.map(np.float32).map(lambda x: x * 3),
+    p.random_float.map(partial(p.Interval, 0.0)),
+    p.such_that(p.random_int(1, 9), lambda n: n % 3),
+    p.random_int(2**60, 2**60 + 9),
+    p.choice(["", "ab"]).map(p.Constant("cat")),
 ]
 dists = st.recursive(
     st.sampled_from(LEAVES),
@@ -58,13 +64,13 @@ def one_at_a_time(n, dist, gen):
     return values, gen
 
 
-@given(dists, st.integers(0, 40), gens)
+@given(dists, st.integers(0, 90), gens)
 def test_sample_from(dist, n, gen):
     # Through repr, so that a NumPy scalar or a bool turned into 1 would show.
     assert repr(p.run_rand(p.sample_from(n, dist), gen)) == repr(one_at_a_time(n, dist, gen))
 
 
-@pytest.mark.parametrize("dist", LEAVES[:6] + LEAVES[10:13])
+@pytest.mark.parametrize("dist", LEAVES[:7] + LEAVES[10:13])
 def test_samples_longer_than_a_block(dist):
     gen = p.mk_std_gen(1)
     assert recipe(dist).layout
@@ -107,17 +113,32 @@ def test_random_point_is_the_articles_do_block(gen):
 # Few enough values that points often land on a boundary.
 reals = st.sampled_from([0.0, 0.1, float(np.float32(0.1)), 1.0, 1, -2]) | st.floats(allow_nan=False)
 plane = st.tuples(*[reals.filter(lambda x: abs(x) < 1e300)] * 2)
-intervals = st.builds(p.is_in_interval, reals, reals) | st.just(lambda x: x > 0.1)
+wide = reals | st.sampled_from(
+    [np.float32(0.1), np.float64(1), np.int64(1), 2**60, 2**60 + 1, 2.0**60]
+)
+
+
+class Outside(p.Interval):
+    def __call__(self, x):
+        return not super().__call__(x)
+
+
+intervals = st.one_of(
+    st.builds(p.is_in_interval, wide, wide),
+    st.builds(Outside, reals, reals),
+    st.just(lambda x: x > 0.1),
+)
+truthy = st.just(lambda x: "yes" * int(x > 0))
 literals = st.sampled_from(p.Literal)
 CONCEPTS = {
-    "constant": (st.sampled_from([p.never, p.always]), reals),
-    "interval": (intervals, reals),
+    "constant": (st.sampled_from([p.never, p.always, p.Constant(1)]), reals),
+    "interval": (intervals, wide),
     "open interval": (st.builds(OpenInterval, reals, reals), reals),
-    "half-line": (st.builds(p.HalfLine, reals, st.booleans()), reals),
-    "stump": (st.builds(p.Stump, reals, st.booleans()), reals),
+    "half-line": (st.builds(p.HalfLine, wide, st.booleans()), wide),
+    "stump": (st.builds(p.Stump, wide, st.integers(0, 1)), wide),
     "union": (st.lists(st.tuples(reals, reals)).map(tuple).map(p.IntervalUnion), reals),
     "box": (st.builds(p.box_interval, intervals, intervals), plane),
-    "hyperbox": (st.tuples(*[intervals] * 3).map(p.Hyperbox), st.tuples(*[reals] * 3)),
+    "hyperbox": (st.tuples(*[intervals | truthy] * 3).map(p.Hyperbox), st.tuples(*[reals] * 3)),
     "circle": (st.builds(p.Circle, reals), plane),
     "conjunction": (
         st.tuples(literals, literals).map(p.satisfies_literal),
@@ -127,7 +148,7 @@ CONCEPTS = {
         st.lists(literals, max_size=2).map(p.satisfies_literal),
         st.lists(st.booleans(), max_size=2).map(tuple),
     ),
-    "vectorized": (st.just(p.vectorized(lambda q: ~(q[0] < q[1]))), plane),
+    "partial": (st.builds(partial, st.just(p.eval_literal), literals), st.booleans()),
 }
 
 
@@ -141,6 +162,26 @@ def test_concepts(name, data):
     assert p.label_data(concept, xs) == [(x, concept(x)) for x in xs]
     wrong = [p.is_incorrect(concept, example) for example in examples]
     assert ops.fmap(partial(p.is_incorrect, concept), examples) == wrong
+
+
+@given(st.lists(plane))
+def test_vectorized_against_plain_python(points):
+    concept = p.vectorized(lambda q: ~(q[0] < q[1]))
+    assert p.label_data(concept, points) == [((x, y), not x < y) for x, y in points]
+    assert [concept(point) for point in points] == [not x < y for x, y in points]
+
+
+@given(st.lists(plane), truthy)
+def test_labels_that_are_not_booleans(points, side):
+    for concept in (p.Constant("cat"), p.box_interval(side, side)):
+        assert list(p.label_data(concept, points)) == [(q, concept(q)) for q in points]
+
+
+@given(gens, st.sampled_from([0.0, 1e-9, -1e-9]))
+def test_single_precision_draws_are_compared_in_double(gen, nudge):
+    fresh = partial(p.eval_rand, p.sample_from(20, p.random_float), gen)
+    concept = p.Interval(fresh()[3] + nudge, 0.75)
+    assert p.label_data(concept, fresh()) == [(x, concept(x)) for x in fresh()]
 
 
 anything = st.one_of(st.booleans(), st.integers(), reals, st.text(), plane, st.just(()))

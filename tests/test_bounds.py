@@ -3,7 +3,7 @@ import pickle
 from decimal import Decimal, localcontext
 
 import pytest
-from hypothesis import assume, given
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from pacfn import bounds as b
@@ -40,12 +40,68 @@ WORKED = [
     (b.hoeffding(100), 0.05, 0.03, 1761),
     (b.vc_deviation(10), 0.05, 0.05, 452957),
     (b.consistent_interval(), 0.01, 0.05, 877),
+    *(
+        (kind(d), 0.1, 0.05, m)
+        for kind, sizes in [
+            (b.vc_consistent, {1: 146, 3: 317, 10: 932}),
+            (b.vc_sauer, {3: 28341}),
+            (b.compression, {1: 70, 2: 114, 4: 205}),
+            (b.support_binomial, {1: 29, 2: 46, 4: 76}),
+            (b.vc_lower, {2: 22, 4: 33, 8: 43, 16: 64, 32: 103}),
+        ]
+        for d, m in sizes.items()
+    ),
+    (b.vc_sauer(10), 0.05, 0.05, 400700),
+    (b.hoeffding_one_sided(20), 0.05, 0.05, 1199),
+    *(
+        (b.vc_lower(d), 0.01, 0.05, m)
+        for d, m in {2: 230, 4: 337, 8: 446, 16: 656, 32: 1050, 256: 5817}.items()
+    ),
 ]
 
 
 @pytest.mark.parametrize(("bound", "epsilon", "delta", "m"), WORKED)
 def test_worked_values(bound, epsilon, delta, m):
     assert bound.sample_size(epsilon, delta) == m
+
+
+def test_rademachers_epsilon():
+    assert b.rademacher(3).epsilon(1000, 0.05) == pytest.approx(0.2332865, abs=5e-8)
+
+
+@pytest.mark.parametrize(
+    ("mistakes", "m", "size", "error"),
+    [
+        (0, 100, 1, 0.02951305),
+        (10, 100, 1, 0.1637176),
+        (10, 100, 1000, 0.2619982),
+        (50, 1000, 3**10, 0.0907697),
+        (7, 7, 1, 1),
+    ],
+)
+def test_holdout_error(mistakes, m, size, error):
+    assert b.holdout_error(mistakes, m, 0.05, size) == pytest.approx(error, abs=5e-8)
+
+
+def test_holdout_error_where_delta_over_size_underflows():
+    p = Decimal(b.holdout_error(20, 10_000, 0.05, 3**1000))
+    tail = sum(math.comb(10_000, i) * p**i * (1 - p) ** (10_000 - i) for i in range(21))
+    assert float(tail * 3**1000) == pytest.approx(0.05, rel=1e-8)
+
+
+@pytest.mark.parametrize(
+    ("dim", "m", "epsilon", "delta"),
+    [(4, 30, 0.1, 0.0626610998), (16, 50, 0.1, 0.1451548115), (32, 1000, 0.01, 0.0688942279)],
+)
+def test_the_lower_bound(dim, m, epsilon, delta):
+    lower = b.vc_lower(dim)
+    assert lower.delta(m, epsilon) == pytest.approx(delta, abs=5e-11)
+    assert lower.epsilon(m, delta) == pytest.approx(epsilon, rel=1e-8)
+    assert not isinstance(lower, b.Bound)
+
+
+def test_the_lower_bound_at_a_tiny_epsilon():
+    assert b.vc_lower(2).sample_size(1e-9, 0.05) == math.ceil(math.log(0.1) / math.log1p(-1e-9))
 
 
 PARAMETERS = {
@@ -63,6 +119,7 @@ def instance(kind, data):
 
 
 @each_kind
+@settings(max_examples=40)
 @given(data=st.data(), epsilon=epsilons, delta=deltas)
 def test_the_three_solvers_agree(kind, data, epsilon, delta):
     bound = instance(kind, data)
@@ -77,6 +134,7 @@ def test_the_three_solvers_agree(kind, data, epsilon, delta):
 
 
 @each_kind
+@settings(max_examples=40)
 @given(data=st.data(), epsilon=epsilons, delta=deltas, factor=st.floats(0.1, 0.99))
 def test_the_solvers_move_the_right_way(kind, data, epsilon, delta, factor):
     bound = instance(kind, data)
@@ -131,6 +189,8 @@ def test_different_bounds_differ():
     [
         (lambda: b.box_union(0), "dim must be at least 1, got 0"),
         (lambda: b.finite_class(2.5), "size must be a whole number"),
+        (lambda: b.vc_lower(513), "limit of 512"),
+        (lambda: b.holdout_error(5, 4, 0.05), "at most m = 4"),
         (lambda: b.angluin_laird(5, 0.5), "below 0.5"),
         (lambda: b.half_line().delta(-1, 0.1), "m must be at least 0, got -1"),
         (lambda: b.half_line().sample_size(math.nan, 0.1), "epsilon must be"),

@@ -1,6 +1,8 @@
+import cProfile
 import csv
 import io
 import json
+import pstats
 import re
 from pathlib import Path
 
@@ -10,7 +12,7 @@ from support import draw
 import pacfn as p
 from pacfn import bounds
 from pacfn.cli.bound import BOUNDS
-from pacfn.lab import Estimate
+from pacfn.lab import Estimate, shatters
 from pacfn.lab.catalogue import PROBLEMS
 
 QUICK = "--seed 1 --trials 20 --sizes 10,300"
@@ -109,6 +111,9 @@ def test_complexity(pacfn):
         ("box-union --dim 1 --m 738 --epsilon 0.01", "delta", pytest.approx(0.04994, rel=1e-3)),
         ("box-union --dim 1 --m 738 --delta 0.05", "epsilon", pytest.approx(0.01, rel=1e-3)),
         ("finite-class --size 2**100000 --m 10 --delta 0.05", "epsilon", None),
+        ("circle --epsilon 2% --delta 5%", "m", 149),
+        ("vc-lower --dim 16 --epsilon 1% --delta 5%", "m", 656),
+        ("holdout --m 100 --mistakes 10 --delta 5%", "epsilon", pytest.approx(0.1637176)),
         ("box --noise 0.1 --epsilon 0.1 --delta 0.1", "bound", None),
     ],
 )
@@ -130,7 +135,7 @@ def test_a_problem_lists_its_bounds_tightest_first(pacfn):
 def test_list_version_and_help(pacfn):
     assert set(pacfn("list").out.split()) >= {*PROBLEMS, *BOUNDS}
     assert pacfn("--version") == (0, f"pacfn {p.__version__}\n", "")
-    for command in ("curve", "bound", "complexity", "show", "reproduce", "list"):
+    for command in ("curve", "bound", "complexity", "show", "vc", "reproduce", "list"):
         text = re.sub(r"\x1b\[[\d;]*m", "", pacfn(f"{command} --help").out)
         assert f"Example: pacfn {command}" in text
 
@@ -141,6 +146,13 @@ def test_list_version_and_help(pacfn):
         ("curve interval --max-m -5", "max_m must be at least 0, got -5"),
         ("curve interval --sizes 5,-1", "m must be at least 0, got -1"),
         ("curve interval --sizes 5,,6", "got ''"),
+        ("curve interval --sizes 500,1,000", "write a thousand as 1000"),
+        ("complexity box --dim 1,024", "write a thousand as 1000"),
+        ("curve interval --trials 1.000", "thousands or decimals"),
+        ("complexity interval --min-m 9 --max-m 5", "above max_m"),
+        ("vc conjunction --plot a.png", "one or two dimensions"),
+        ("bound holdout --m 5 --delta 0.1", "needs --mistakes"),
+        ("bound half-line --m 5 --delta 0.1 --mistakes 1", "does not take --mistakes"),
         ("curve interval --sizes 5 --step 2", "one or the other"),
         ("curve interval --trials 0", "trials must be at least 1, got 0"),
         ("curve interval --step 0", "step must be at least 1, got 0"),
@@ -188,6 +200,27 @@ def test_bad_input_gets_one_line(pacfn, line, message):
     assert (status, out, err.count("\n")) == (2, "", 1)
     assert message in err
     assert not list(Path().iterdir())
+
+
+def test_vc(pacfn):
+    document = json.loads(pacfn("vc box --seed 1 --budget 2000 --format json --plot v.png").out)
+    assert (document["vc_dimension"], document["exact"], document["necessary"]) == (4, False, 337)
+    assert shatters(p.box_pac, map(tuple, document["points"]))
+    assert Path("v.png").exists()
+    assert "conditional" in pacfn("vc stump --seed 1 --budget 99 --plot v.png").out
+    assert "conditional" not in pacfn("vc conjunction --dim 2 --seed 1").out
+
+
+def test_a_data_file_gets_the_lines_to_write(pacfn):
+    status, _, err = pacfn("curve data.csv")
+    assert (status, "read_csv('data.csv')" in err, "from_data(" in err) == (2, True, True)
+
+
+def test_the_command_runs_the_articles_functions(pacfn):
+    with cProfile.Profile() as profile:
+        pacfn(f"curve interval {QUICK} --format article")
+    ran = {name for file, _, name in pstats.Stats(profile).stats if file.endswith("pac.py")}
+    assert ran >= {"sample_from", "label_data", "error_of"}
 
 
 def test_reproduce(pacfn, monkeypatch):

@@ -1,7 +1,10 @@
+from functools import partial
 from pathlib import Path
 
+import matplotlib.style
 import numpy as np
 import pytest
+from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from support import draw
 
@@ -68,3 +71,78 @@ def test_a_seed_fixes_a_figures_bytes(pacfn, kind):
     for name in "ab":
         pacfn(f"show interval --m 9 --seed 1 --plot {name}.{kind}")
     assert Path(f"a.{kind}").read_bytes() == Path(f"b.{kind}").read_bytes()
+
+
+@pytest.fixture(scope="module")
+def drawings():
+    problem, family = lab.named_problem("interval"), partial(lab.named_problem, "box-cube")
+    runs = [draw(lab.run_trials(problem, m, 20, risk="exact")) for m in (50, 2000)]
+    sizes = {d: draw(lab.sample_complexity(family(d), 0.3, 0.3, trials=20)) for d in (1, 2)}
+    return [
+        lambda ax: lab.plot_curve(ax, problem, runs),
+        lambda ax: lab.plot_errors(ax, problem, runs),
+        lambda ax: lab.plot_complexity(ax, sizes, family),
+        lambda ax: lab.plot_trial(ax, p.box_pac, draw(lab.run_trial(p.box_pac, 30))),
+    ]
+
+
+@pytest.mark.parametrize("style", ["default", "dark_background", "seaborn-v0_8-talk"])
+def test_nothing_is_cut_off_or_invisible(drawings, style):
+    for drawing in drawings:
+        with matplotlib.style.context(style):
+            ax = drawing(Figure().add_subplot())
+            ax.figure.draw_without_rendering()
+        for part in (ax.get_legend(), ax.title, *ax.texts):
+            box, page = part.get_window_extent(), ax.figure.bbox
+            assert 0 <= box.x0 <= box.x1 <= page.x1
+            assert 0 <= box.y0 <= box.y1 <= page.y1
+        paper = sum(to_rgb(ax.get_facecolor()))
+        assert all(
+            abs(sum(to_rgb(each.get_color())) - paper) > 0.8 for each in (*ax.lines, *ax.texts)
+        )
+        assert all(
+            line.get_mew() for line in ax.lines if line.get_marker() in "v+" and line.get_marker()
+        )
+
+
+def test_a_figure_takes_epsilon_and_risk_from_its_results(ax):
+    run = draw(lab.run_trials(p.interval_pac, 30, 9, risk="exact"))
+    lab.plot_curve(ax, p.interval_pac, [run.delta(0.1)])
+    assert (ax.get_title(), ax.texts[0].get_text()) == ("problem: ε = 0.1", "Error is exact.")
+    with pytest.raises(ValueError, match="one ε"):
+        lab.plot_curve(ax, p.interval_pac, [run.delta(0.1), run.delta(0.2)])
+    with pytest.raises(ValueError, match="need their own"):
+        lab.plot_curve(ax, p.interval_pac, run)
+
+
+def test_two_learners_share_a_figure_and_bounds_keep_their_colours(ax):
+    alone = Figure().add_subplot()
+    for axes, name in [(ax, "interval"), (ax, "interval-loosest"), (alone, "interval-loosest")]:
+        problem = lab.named_problem(name)
+        lab.plot_curve(axes, problem, draw(lab.measure_curve(problem, [50, 900], 9)), label=name)
+    drawn, bound = lines(ax), "consistent_interval, for interval-loosest"
+    assert drawn["interval"].get_color() != drawn["interval-loosest"].get_color()
+    assert drawn[bound].get_color() == lines(alone)[bound].get_color()
+    assert (ax.get_title(), len(ax.texts)) == ("ε = 0.01", 1)
+
+
+def test_panels_share_one_legend_and_a_square_stays_square():
+    figure = Figure()
+    for ax in figure.subplots(1, 3):
+        lab.plot_trial(ax, p.box_pac, draw(lab.run_trial(p.box_pac, 9)))
+    assert len(figure.legends) == 1
+    assert [(ax.get_legend(), ax.get_aspect()) for ax in figure.axes] == [(None, 1)] * 3
+
+
+def test_complexity_is_held_from_both_sides(drawings, ax):
+    (lower,) = (line for label, line in lines(drawings[2](ax)).items() if "vc_lower" in label)
+    assert list(lower.get_ydata()) == [bounds.vc_lower(d).sample_size(0.3, 0.3) for d in (2, 4)]
+
+
+def test_the_wrong_kind_of_result_is_named(ax):
+    with pytest.raises(TypeError, match=r"dict\(zip\(dims, results"):
+        lab.plot_complexity(ax, [], lab.named_problem)
+    with pytest.raises(TypeError, match="run_trials"):
+        lab.plot_errors(ax, p.box_pac, [lab.Estimate(1, 2, 1)])
+    with pytest.raises(TypeError, match="eval_rand"):
+        lab.plot_curve(ax, p.box_pac, lab.measure_curve(p.box_pac, [1], 1))

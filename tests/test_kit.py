@@ -168,6 +168,35 @@ def test_assert_pac_passes_only_on_holds():
         testing.assert_pac(p.interval_pac, 738, 0.05, budget=30)
 
 
+def test_check_probability():
+    six = p.random_int(1, 6).map(lambda n: n == 6)
+    assert testing.check_probability(six, 0.25)
+    broken = testing.check_probability(six, 0.1)
+    assert (bool(broken), broken.verdict) == (False, "violated")
+    assert broken.ci_low <= 1 / 6 <= broken.ci_high
+    assert testing.check_probability(six, 1 / 6, budget=120).trials == 120
+    with pytest.raises(TypeError, match="True or False"):
+        testing.check_probability(p.random_int(2, 6), 0.1)
+
+
+def test_close_pairs_catch_a_rounded_threshold():
+    def learn(data):
+        exact = p.learn_half_line(data)
+        return p.HalfLine(round(exact.threshold, 4)) if exact != p.never else exact
+
+    facts = failure(testing.assert_consistent, p.half_line_pac._replace(learn_fn=learn))
+    (one, _), (other, _) = eval(facts["dataset"])
+    assert abs(one - other) < 1e-4
+    assert {one, other} == set(map(float, np.float32([one, other])))  # the distribution's own
+
+
+def test_a_heavy_target_on_many_points_is_found():
+    pac = p.hyperbox_pac(3)._replace(epsilon=0.2)
+    case = testing.find_hard_case(pac, 40, 0.05, budget=20_000).unwrap()
+    assert testing.check_delta(case.pac, 40, 0.05, seed=1).verdict == "violated"
+    assert len(str(case)) < 5000
+
+
 def coarse(name, dim):
     return changed(named_problem(name, dim), epsilon=0.1).pac
 

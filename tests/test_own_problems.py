@@ -1,6 +1,7 @@
 """PROBLEM as `file.py:name` or `module:name`."""
 
 import re
+import sys
 from pathlib import Path
 
 import pytest
@@ -26,6 +27,22 @@ broken = p.interval_pac._replace(learn_fn=fragile)
 silent = p.interval_pac._replace(learn_fn=lambda data: lambda x: None)
 swapped = p.PACTuple(p.learn_interval, p.random_interval, p.random_float, 0.1)
 number = 3
+
+import functools, os, pickle, sys
+
+@functools.lru_cache
+def helper(n):
+    return n and helper(n - 1)
+
+def round_trip(data):
+    return pickle.loads(pickle.dumps(Wrapped(p.learn_interval(data[helper(2):]))))
+
+def ending(action):
+    return p.interval_pac._replace(learn_fn=lambda _: action())
+
+pickling = p.interval_pac._replace(learn_fn=round_trip)
+exits, stops = ending(lambda: sys.exit(0)), ending(lambda: next(iter(())))
+greedy, killed = ending(lambda: bytes(10**15)), ending(lambda: os.kill(os.getpid(), 9))
 wrong = lambda dim: "text"
 """
 QUICK = "--seed 1 --trials 8 --sizes 0,200 --format article"
@@ -41,6 +58,9 @@ def _user_file(pacfn):
     [
         ("users_problems.py:same", "interval"),
         ("users_problems.py:same --jobs 2", "interval"),
+        ("users_problems.py:same --traced", "interval"),
+        ("users_problems.py:pickling", "interval"),
+        ("users_problems.py:pickling --jobs 2", "interval"),
         ("users_problems:same", "interval"),
         ("users_problems.py:family --dim 3", "box --dim 3"),
         ("pacfn:box_pac", "box"),
@@ -84,6 +104,40 @@ def test_a_learners_exception_shows_its_frames_and_replays(pacfn):
     assert not list(Path().glob(".pacfn*"))
     assert pacfn(f"{line} --jobs 2") == (status, out, err)
     assert pacfn(re.search("Replay it: pacfn (show .*--seed 4 --m 20 .*)", err)[1]) == (1, "", err)
+
+
+@pytest.mark.parametrize(
+    ("name", "said"),
+    [
+        ("exits", "your code called sys.exit(0)"),
+        ("greedy", "out of memory"),
+        ("killed --jobs 2", "a worker died"),
+    ],
+)
+def test_other_endings_get_one_line(pacfn, name, said):
+    status, out, err = pacfn(f"curve users_problems.py:{name} {QUICK}")
+    assert (status, out, err.count("\n"), said in err) == (1, "", 1, True)
+
+
+def test_a_stop_iteration_is_shown_as_itself(pacfn):
+    status, out, err = pacfn("complexity users_problems.py:stops --seed 1")
+    assert (status, out) == (1, "")
+    assert re.search(r"users_problems.py.*\nStopIteration\nRaised in trial 0", err, re.DOTALL)
+
+
+@pytest.mark.parametrize("target", ["reader.py", "users_problems.py", "rows.csv", "~/late.csv"])
+def test_no_input_is_replaced(pacfn, monkeypatch, target):
+    monkeypatch.setenv("HOME", str(Path.cwd()))
+    monkeypatch.delitem(sys.modules, "users_problems", raising=False)
+    Path("rows.csv").write_text("1")
+    Path("late.csv").write_text("2")
+    Path("reader.py").write_text(
+        "from users_problems import same\nopen('rows' + '.csv').close()\nlater = 'late.csv'"
+    )
+    before = {file: file.read_text() for file in Path().glob("*.*")}
+    status, _, err = pacfn(f"curve ~/reader.py:same {QUICK} --save-trials {target}")
+    assert (status, "an input of this run" in err) == (2, True)
+    assert {file: file.read_text() for file in before} == before
 
 
 def test_a_concept_that_returns_none(pacfn):

@@ -141,6 +141,29 @@ def test_a_closed_pipe_ends_quietly(tmp_path, jobs):
         assert process.stderr.read() == ""
 
 
+def test_redirected_output_is_utf_8_and_is_never_replaced(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    log = tmp_path / "log.txt"
+    for more, status in (("", 0), ("--save-trials /dev/stdout", 2)):
+        with (
+            log.open("a") as file,
+            start(f"curve stump --seed 1 --sizes 1 {more}", tmp_path, stdout=file) as process,
+        ):
+            assert process.wait(60) == status
+        assert log.read_text("utf-8").startswith("stump: ε = 0.01")
+
+
+def test_a_slow_run_names_traced_once(pacfn, monkeypatch):
+    monkeypatch.setattr("pacfn.cli.terminal._PATIENCE", 0)
+    monkeypatch.setattr("pacfn.cli.terminal._SLOW_TRIAL", 0)
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    said = [
+        pacfn(f"curve {name} --seed 1 --trials 2 --sizes 1,2").err.count("--traced")
+        for name in ("pacfn:box_pac", "pacfn:box_pac --traced", "box")
+    ]
+    assert said == [1, 0, 0]
+
+
 def test_progress_shows_on_a_terminal_and_stays_out_of_the_data(tmp_path, pacfn, monkeypatch):
     monkeypatch.setenv("TERM", "xterm")
     line = "curve interval --seed 1 --trials 50 --sizes 5,9 --format csv"

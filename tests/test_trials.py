@@ -2,14 +2,23 @@ from dataclasses import replace
 
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.stats import binomtest
 from support import agrees, changed, draw, gens
 
 import pacfn as p
 from pacfn import bounds
-from pacfn.lab import Estimate, Problem, Trials, measure_delta, named_problem, run_trial, run_trials
+from pacfn.lab import (
+    Estimate,
+    Problem,
+    Trials,
+    measure_curve,
+    measure_delta,
+    named_problem,
+    run_trial,
+    run_trials,
+)
 from pacfn.testing import find_hard_case
 
 pacs = st.sampled_from([p.interval_pac, p.box_pac, p.conjunction_pac(5), p.stump_pac])
@@ -19,6 +28,49 @@ pacs = st.sampled_from([p.interval_pac, p.box_pac, p.conjunction_pac(5), p.stump
 def test_the_laboratorys_trial_is_pac_evaluate(pac, m, gen):
     succeeded = run_trial(pac, m).map(lambda trial: trial.error <= pac.epsilon)
     assert p.run_rand(succeeded, gen) == p.run_rand(p.pac_evaluate(pac, m), gen)
+
+
+@settings(max_examples=25)
+@given(st.sampled_from([(-1, 1), (0, 1), ("no", "yes"), (2, (3, 4))]), st.integers(0, 60), gens)
+def test_and_so_it_is_for_any_labels(names, m, gen):
+    def renamed(concept):
+        return p.traced(lambda x: names[1] if concept(x) else names[0])
+
+    def learn(data):
+        assert {type(y) for _, y in data} <= set(map(type, names))
+        return renamed(p.learn_interval([(x, y == names[1]) for x, y in data]))
+
+    pac = p.PACTuple(p.random_float, p.random_interval.map(renamed), learn, 0.05)
+    trial = run_trial(pac, m, test_size=500)
+    assert (
+        p.eval_rand(trial, gen).error
+        == p.eval_rand(run_trial(p.interval_pac, m, test_size=500), gen).error
+    )
+    if m % 10 == 0:
+        succeeded = run_trial(pac, m).map(lambda trial: trial.error <= pac.epsilon)
+        assert p.run_rand(succeeded, gen) == p.run_rand(p.pac_evaluate(pac, m), gen)
+
+
+def test_a_curve_is_measure_delta_at_each_size():
+    gen, problem = p.mk_std_gen(2), named_problem("box", epsilon=0.05)
+    curve, after = p.run_rand(measure_curve(problem, iter([10, 90]), 30, risk="exact"), gen)
+    each = p.sequence(measure_delta(problem, m, 30, risk="exact") for m in (10, 90))
+    assert (list(curve), after) == p.run_rand(each, gen)
+    assert (curve.epsilon, curve[0].epsilon, curve[0].risk) == (0.05, 0.05, "exact")
+    assert curve.columns["box_union"][1] == bounds.box_union(2).delta(90, 0.05)
+    assert pd.DataFrame(curve)[["delta", "ci_high"]].values.tolist() == [
+        [e.delta, e.ci_high] for e in curve
+    ]
+
+
+def test_results_display_small_and_as_text():
+    trial = draw(run_trial(p.box_pac, 5000))._replace(target="<b>$x$")
+    assert len(repr(trial)) < 1000
+    assert "&lt;b&gt;<span>$</span>x" in trial._repr_html_()
+    curve = draw(measure_curve(p.stump_pac, range(100), 1, risk="exact"))
+    for result in (trial, curve, curve[0], draw(run_trials(p.box_pac, 5, 9))):
+        assert result._repr_html_().startswith("<table>")
+        assert result._repr_html_().count("<tr>") < 35
 
 
 def test_three_ways_to_count_agree():

@@ -1,5 +1,7 @@
 """What a user's type checker sees, with no plugin and none of this project's settings."""
 
+import json
+import os
 import subprocess
 import sys
 
@@ -7,7 +9,7 @@ import pytest
 from support import ROOT
 
 GOOD = """
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import assert_type
 
 from returns.io import IO
@@ -57,6 +59,47 @@ lab.Problem(lab.named_problem("interval").pac._replace(learn_fn=learn), bounds=[
 assert_type(lab.named_problem("box", 3), lab.Problem[tuple[float, ...]])
 p.PACTuple(p.random_point, p.random_box, p.learn_hyperbox, 0.1)
 p.PACTuple(point, concepts, p.erm([p.HalfLine(0), p.never]), 0.1)
+
+assert_type(p.learn_interval(data_list=[(0.5, True)]), Callable[[float], bool])
+assert_type(p.get_positive_points([("a", True)]), Sequence[str])
+assert_type(p.learn_box([((0.5, 0.5), True)])((0.1, 0.2)), bool)
+assert_type(p.traced(pac), p.PACTuple[float, bool])
+assert_type(p.traced(point), p.Rand[float])
+assert_type(p.traced(above)(1.0), p.Rand[Callable[[float], bool]])
+assert_type(p.traverse(above, [0.5]), p.Rand[Sequence[Callable[[float], bool]]])
+assert_type(p.shuffle(input().split()).bind(p.choice), p.Rand[str])
+assert_type(p.outcomes(p.random_int(1, 6)), Maybe[Mapping[int, float]])
+assert_type(p.lift_rand(lambda g: (1.5, g)), p.Rand[float])
+
+def colour(x: float) -> str:
+    return "red" if x < 1 else "blue"
+
+def nearest(data: p.Dataset[float, str]) -> p.Concept[float, str]:
+    return lambda x: min(data, key=lambda example: abs(example[0] - x))[1]
+
+def guess(data: p.Dataset[float, str]) -> p.Rand[p.Concept[float, str]]:
+    return p.shuffle(data).map(nearest)
+
+def colours() -> p.Distribution[p.Concept[float, str]]:
+    return p.Rand.from_value(colour)
+
+named = p.PACTuple(point, colours(), p.randomised(guess), 0.1)
+assert_type(lab.Problem(named), lab.Problem[float, str])
+assert_type(p.eval_rand(lab.run_trial(named, 5), gen), lab.Trial[float, str])
+assert_type(p.eval_rand(lab.measure_curve(named, [5], 9), gen)[0].ci_low, float)
+assert_type(testing.datasets(named).example(), list[tuple[float, str]])
+assert_type(lab.from_data([1.5], input().split(), nearest, 0.1), lab.Problem[float, str])
+assert_type(lab.labellings(pac, [0.5]), frozenset[tuple[bool, ...]])
+assert_type(p.eval_rand(lab.vc_dimension(pac), gen).points, Sequence[float])
+old: lab.Problem[float] = lab.Problem(pac, noise=lambda x, label: 0.2 if label else 0.1)
+
+class Model:
+    def fit(self, features: object, labels: object) -> None: ...
+    def predict(self, features: object) -> None: ...
+
+released: p.Learner[object, bool] = p.from_estimator(Model)
+assert_type(p.PACTuple(point, colours(), p.from_estimator(Model()), 0.1), p.PACTuple[float, str])
+assert_type(lab.from_data([1.5], [input()], p.from_estimator(Model), 0.1), lab.Problem[float, str])
 """
 BAD = [
     "p.PACTuple(p.random_float, p.random_interval, p.learn_box, 0.1)",
@@ -65,25 +108,43 @@ BAD = [
     "p.random_float.bind(lambda x: x)",
     "p.random_float.no_such_method()",
     "p.pac_evaluate(p.box_pac, 'many')",
+    "p.learn_interval([('a', True)])",
+    "lab.Problem(p.box_pac, bounds=[bounds.vc_lower(4)])",
+    "p.traced(3)",
 ]
 
 
-@pytest.fixture(scope="module")
-def errors(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("user")
-    (folder / "good.py").write_text("# mypy: disallow-any-expr\n" + GOOD)
-    (folder / "bad.py").write_text("\n".join(["import pacfn as p; from pacfn import lab", *BAD]))
+PYRIGHT = ROOT / ".venv/pyright/node_modules/.bin/pyright"
+
+
+def by_mypy(folder):
     command = [sys.executable, "-m", "mypy", "--strict", "--config-file=", "good.py", "bad.py"]
     cache = f"--cache-dir={ROOT / '.mypy_cache' / 'user'}"
     ran = subprocess.run([*command, cache], cwd=folder, capture_output=True, text=True)
     assert "checked 2 source files" in ran.stdout, ran
-    return [line for line in ran.stdout.splitlines() if ": error:" in line]
+    found = [line.split(":", 2) for line in ran.stdout.splitlines() if ": error:" in line]
+    return [(name, int(line), text) for name, line, text in found]
 
 
-def test_a_users_file_passes_with_no_any(errors):
-    assert [line for line in errors if not line.startswith("bad.py")] == []
+def by_pyright(folder):
+    if not (PYRIGHT.exists() or os.environ.get("CI")):
+        pytest.skip("`make test` installs pyright, with npm")
+    settings = {"typeCheckingMode": "strict", "extraPaths": [str(ROOT)]}
+    (folder / "pyrightconfig.json").write_text(json.dumps(settings))
+    command = [PYRIGHT, "--outputjson", "--pythonpath", sys.executable]
+    report = json.loads(subprocess.run(command, cwd=folder, capture_output=True).stdout)
+    assert report["summary"]["filesAnalyzed"] == 2
+    return [
+        (os.path.basename(each["file"]), each["range"]["start"]["line"] + 1, each["message"])
+        for each in report["generalDiagnostics"]
+    ]
 
 
-def test_each_mismatch_is_rejected(errors):
-    lines = {int(line.split(":")[1]) for line in errors if line.startswith("bad.py")}
-    assert lines == set(range(2, 2 + len(BAD)))
+@pytest.mark.parametrize("check", [by_mypy, by_pyright])
+def test_a_users_file_passes_with_no_any_and_each_mismatch_is_rejected(check, tmp_path):
+    (tmp_path / "good.py").write_text("# mypy: disallow-any-expr\n" + GOOD)
+    imports = "import pacfn as p; from pacfn import bounds, lab"
+    (tmp_path / "bad.py").write_text("\n".join([imports, *BAD]))
+    errors = check(tmp_path)
+    assert [each for each in errors if each[0] != "bad.py"] == []
+    assert {line for _, line, _ in errors} == set(range(2, 2 + len(BAD)))

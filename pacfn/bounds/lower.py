@@ -24,6 +24,10 @@ class LowerBound(Relation, ABC):
             raise NoGuarantee(
                 f"no epsilon is shown to be out of reach at m = {m}, delta = {delta:g}"
             )
+        if self.delta(m, 1 - 1e-15) > delta > 0:
+            raise NoGuarantee(
+                f"every epsilon below 1 is out of reach at m = {m}, delta = {delta:g}"
+            )
         return super().epsilon(m, delta)
 
     def _rounded(self, m: int, unit: int) -> int:

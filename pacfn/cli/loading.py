@@ -1,5 +1,6 @@
 """From a PROBLEM argument to a problem: a built-in name, `file.py:name` or `module:name`."""
 
+import ast
 import importlib
 import importlib.util
 import inspect
@@ -85,10 +86,20 @@ def _files_read(wanted: bool) -> Iterator[set[str]]:
     finally:
         modules = list(sys.modules.values()) if wanted else []
         wanted = False
+    if modules:
+        found.update(_named_in(sys.modules.get(USER_MODULE)))
         # A module that came from its cached bytecode was never opened.
         found.update(
             file for each in modules if (file := getattr(each, "__dict__", {}).get("__file__"))
         )
+
+
+def _named_in(module: ModuleType | None) -> Iterator[str]:
+    """Any string in the problem's file may name an input, for native code or a learner to open."""
+    source = Path(getattr(module, "__file__", None) or os.devnull)
+    for node in ast.walk(ast.parse(source.read_bytes())) if source.is_file() else ():
+        if isinstance(node, ast.Constant) and isinstance(node.value, str):
+            yield from (os.path.expanduser(node.value), str(source.parent / node.value))
 
 
 def _entry(spec: str) -> Entry:

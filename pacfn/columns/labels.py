@@ -27,6 +27,12 @@ class NotTwoClasses(TypeError):
         )
 
 
+class Abstentions(Flat[bool]):
+    """The answers of a hypothesis that saw no label: False, and wrong beside any other kind."""
+
+    __slots__ = ()
+
+
 def label(value: Y) -> Y:
     """`value` as a plain Python value, unless it is None, NaN, an array or a `Rand`."""
     value = plain(cast("Y", value[()]) if isinstance(value, np.ndarray) else value)
@@ -103,7 +109,12 @@ def differ(ours: Column[Y], theirs: Column[Y]) -> Mask:
     """Where two columns of labels disagree. Beside booleans, any other label is a fault."""
     one, other = ours.array, theirs.array
     if (one.dtype.kind == "b") != (other.dtype.kind == "b"):
-        one, other = truths(ours), truths(theirs)
+        try:
+            one, other = truths(ours), truths(theirs)
+        except NotTwoClasses:
+            if Abstentions not in (type(ours), type(theirs)):
+                raise
+            return np.ones(len(one), bool)
     unequal: Mask = one != other
     return unequal
 

@@ -206,11 +206,15 @@ def compared(xs: Column[float], *ends: float) -> Array:
     for end in ends:
         if type(end) is not float:
             wide = any(type(each) is int and abs(each) > _checks.EXACT for each in ends)
-            return xs.array.astype(object) if wide else xs.array
-    if type(xs) is not Lazy:
-        return xs.array
+            return _plain(xs.array.astype(object) if wide else xs.array)
+    if type(xs) is not Lazy or xs.kind == "O":
+        return _plain(xs.array)
     made = xs.as_made()  # singles will do if they hold the ends exactly
     return made if made.dtype is not _SINGLE or tuple(c_array("f", ends)) == ends else xs.array
+
+
+def _plain(array: Array) -> Array:
+    return _objects([_checks.plain(x) for x in array]) if array.dtype.hasobject else array
 
 
 def dtype_kind(column: Column[object]) -> str:

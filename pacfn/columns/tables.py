@@ -79,8 +79,6 @@ class Features:
 class Table:
     features: Features
     labels: Column[Any]
-    accepted_by: dict[object, bool] = field(default_factory=dict)
-    """Whether each learner that has been asked can fit a large sample of it."""
 
     def __len__(self) -> int:
         return len(self.labels)

@@ -1,13 +1,13 @@
 """The article's concepts on columns, and as sets. Tests hold each form to its definition."""
 
 from collections.abc import Iterable, Sequence
-from functools import cache, partial, reduce
+from functools import cache, reduce
 
 import numpy as np
 
 from pacfn.columns import Column, Flat, Mask, Rows
 from pacfn.columns.forms import on_columns, on_folds
-from pacfn.columns.labels import bits
+from pacfn.columns.labels import bit, bits
 from pacfn.columns.lists import fmap, unzip
 from pacfn.columns.records import held_apart
 from pacfn.columns.storage import compared
@@ -17,7 +17,6 @@ from pacfn.concepts.conjunctions import (
     Conjunction,
     Literal,
     LiteralVector,
-    eval_literal,
     update_literal,
     update_literal_vector,
 )
@@ -90,7 +89,11 @@ def _conjunction(c: Conjunction, vectors: Column[BoolVector]) -> Column[bool] | 
 
 @factors.of(Conjunction.__call__)
 def _conjunction_literals(c: Conjunction) -> Sequence[Concept[bool, bool]]:
-    return [always if x is _UNUSED else partial(eval_literal, x) for x in c.literals]
+    return [always if x is _UNUSED else bit if x is _USED else _negated for x in c.literals]
+
+
+def _negated(x: bool) -> bool:
+    return not bit(x)
 
 
 @on_folds.of(update_literal_vector)

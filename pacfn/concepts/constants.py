@@ -8,6 +8,7 @@ from typing_extensions import TypeVar
 
 from pacfn.columns import Column, Flat
 from pacfn.columns.forms import on_columns
+from pacfn.columns.labels import Abstentions
 from pacfn.pac import Concept
 
 Y = TypeVar("Y", covariant=True, default=bool)
@@ -26,8 +27,12 @@ class Constant(Generic[Y]):
 
 @on_columns.of(Constant.__call__)
 def _on_columns(c: Constant[object], points: Column[object]) -> Column[object] | None:
+    if c is untaught:
+        return Abstentions(np.zeros(len(points), bool))
     return Flat(np.full(len(points), c.label)) if type(c.label) is bool else None
 
 
 never: Concept[object, bool] = Constant(False)
 always: Concept[object, bool] = Constant(True)
+untaught: Concept[object, bool] = Constant(False)
+"""`never`, from a learner of any labels that has seen none."""

@@ -1,10 +1,9 @@
 """scikit-learn classifiers as learners. Nothing here imports scikit-learn."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any, Protocol, TypeVar, final
 
 import numpy as np
@@ -12,17 +11,16 @@ import numpy as np
 from pacfn import _checks
 from pacfn.columns import Array, Column, Flat, pack
 from pacfn.columns.forms import on_columns
-from pacfn.columns.labels import labels_in
+from pacfn.columns.labels import labels_in, truths
 from pacfn.columns.lists import repeated, unzip
-from pacfn.columns.records import held_apart
 from pacfn.columns.tables import Features, TableRows
-from pacfn.concepts.constants import Constant, never
+from pacfn.concepts._encoding import Classes, matrix
+from pacfn.concepts.constants import Constant, untaught
 from pacfn.pac import Concept, Dataset
 
 Y = TypeVar("Y")
 
-_AMPLE = 1000  # examples: a classifier that refuses this many is not refusing for want of more
-_OF_EACH = 50  # and this many of each label
+_ENOUGH, _AMPLE = 50, 1000  # examples of each label, and in all, to try a refusing classifier on
 
 
 class Classifier(Protocol):
@@ -32,13 +30,9 @@ class Classifier(Protocol):
     def predict(self, features: Array, /) -> object: ...
 
 
-class AnyLearner(Protocol):
-    """A learner whose concepts give labels of the type that it was given."""
-
-    def __call__(self, data_list: Dataset[object, Y], /) -> Concept[object, Y]: ...
-
-
-def from_estimator(factory: Callable[[], Classifier] | Classifier) -> AnyLearner:
+def from_estimator(
+    factory: Callable[[], Classifier] | Classifier,
+) -> Callable[[Dataset[object, Y]], Concept[object, Y]]:
     """The learner that fits a copy of a classifier, or of `factory()`, to each sample.
 
     A sample with one label, or one too small for the classifier, gives its commonest label.
@@ -60,139 +54,149 @@ class Estimator:
     quiet: bool = False
     """Whether the caller counts refusals, so that none needs a warning of its own."""
 
-    def __call__(self, data_list: Dataset[object, Y], /) -> Concept[object, Y]:
+    def __call__(self, data_list: Dataset[object, Any]) -> Concept[object, Any]:
         points, given = unzip(data_list)
         labels = labels_in(given)
         if not labels or (labels.array == labels.array[:1]).all():
-            return Constant(labels[0]) if labels else never  # type: ignore[return-value]  # no example, so no label to copy
+            return Constant(labels[0]) if labels else untaught
+        sample = _Sample(learner=self, points=points, labels=labels)
         try:
-            fitted = self.fit(points, labels)
+            return replace(self.fit(points, labels), sample=sample)
         except ValueError as error:
-            return Refused(commonest(labels), self.excuse(error, points, labels))
-        return replace(fitted, origin=(self, points, labels))
+            return sample.refused(error, points.take(slice(1)))
 
     def fit(self, points: Column[object], labels: Column[object]) -> "Fitted":
-        classes = _classes(labels)
-        targets = labels.array.copy() if classes is None else _targets(classes, labels)
-        like = points.table.features.take(points.rows[:0]) if type(points) is TableRows else None
-        if like is None and all(isinstance(x, str) for x in points):
+        blank = Fitted(None, classes=Classes.of(labels))
+        if type(points) is TableRows and not isinstance(points[0], int | float):
+            blank = replace(blank, like=points.table.features.take(points.rows[:0]))
+        elif all(isinstance(x, str) for x in points):
             try:
-                return self._fitted(
-                    Fitted(None, like=Features([]), classes=classes), points, targets
-                )
+                return self._fitted(replace(blank, like=Features([])), points, labels)
             except Exception as error:  # an encoder takes strings as a column, and not as texts
                 try:
-                    return self._fitted(Fitted(None, classes=classes), points, targets)
+                    return self._fitted(blank, points, labels)
                 except Exception:
                     raise error from None
-        return self._fitted(Fitted(None, like=like, classes=classes), points, targets)
+        return self._fitted(blank, points, labels)
 
-    def _fitted(self, blank: "Fitted", points: Column[object], targets: Array) -> "Fitted":
+    def _fitted(self, blank: Any, points: Column[object], labels: Column[object]) -> "Fitted":  # noqa: ANN401
         made = self.factory() if callable(self.factory) else self.factory
         estimator = deepcopy(made)  # the factory may share an estimator or a RandomState
-        for part in _within(estimator):
-            if part.get_params().get("random_state", 0) is None:
-                part.set_params(random_state=0)
-        estimator.fit(blank.features(points), targets)
-        return replace(blank, estimator=estimator)
+        _seed(estimator)
+        estimator.fit(blank.features(points), blank.classes.encode(labels))
+        fitted: Fitted = replace(blank, estimator=estimator)
+        return fitted
 
-    def excuse(self, error: ValueError, points: Column[object], labels: Column[object]) -> str:
-        """Why a sample was refused. Raises `error` unless a larger one would be taken."""
-        if type(points) is TableRows:
-            table = points.table
-            if self not in table.accepted_by:
-                rows = np.unique(np.linspace(0, len(table) - 1, _AMPLE).astype(np.intp))
-                table.accepted_by[self] = self._takes(
-                    TableRows(table, rows), table.labels.take(rows)
-                )
-            taken = table.accepted_by[self]
-        else:
-            rows = _enlarged(labels)
-            taken = self._takes(points.take(rows), labels.take(rows), np.linalg.LinAlgError)
-        if not taken:
-            raise error
-        if not self.quiet:
-            _checks.warn("a classifier refused a small sample, so its commonest label is predicted")
-        return f"{type(error).__name__}: {' '.join(str(error).split())}"
 
-    def _takes(
-        self, points: Column[object], labels: Column[object], *harmless: type[Exception]
-    ) -> bool:
-        try:
-            self.fit(points, labels).predict(points.take(slice(1)))
-        except Exception as error:  # repeats leave a covariance as singular as it was
-            return isinstance(error, harmless)
-        return True
+def _seed(value: Any) -> None:  # noqa: ANN401
+    """An estimator, and whatever is among its parameters: in pipelines, and in grids too."""
+    if hasattr(value, "get_params") and not isinstance(value, type):
+        own = {name: part for name, part in value.get_params().items() if "__" not in name}
+        if own.get("random_state", 0) is None:
+            value.set_params(random_state=0)
+        value = own
+    elif hasattr(value, "get_n_splits") and getattr(value, "random_state", 0) is None:
+        value.random_state = 0  # a cross-validator has no set_params
+    if isinstance(value, Mapping | list | tuple):
+        for part in value.values() if isinstance(value, Mapping) else value:
+            _seed(part)
 
 
 @final
 @dataclass(frozen=True)
 class Refused:
-    """The commonest label of a sample that the classifier would not fit."""
+    """The commonest label of a sample that the classifier refused."""
 
     label: Any
-    refusal: str
+    why: str
 
     def __call__(self, point: object) -> Any:  # noqa: ANN401
         return self.label
 
 
+@dataclass(eq=False, kw_only=True)
+class _Sample:
+    """What a classifier was given. Some fit any sample, and refuse only when asked to predict."""
+
+    learner: Estimator
+    points: Column[object]
+    labels: Column[object]
+    fallback: Refused | None = None
+
+    def refused(self, error: ValueError, asked: Column[object]) -> Refused:
+        """Raises `error`, unless more examples would cure it."""
+        if not self._more_would_do(asked):
+            raise error
+        if not self.learner.quiet:
+            _checks.warn("a classifier refused a small sample, so its commonest label is predicted")
+        why = f"{type(error).__name__}: {' '.join(str(error).split())}"
+        return Refused(label=Counter(self.labels).most_common(1)[0][0], why=why)
+
+    def _more_would_do(self, asked: Column[object]) -> bool:
+        points, labels = self.points, self.labels
+        groups: dict[object, list[int]] = {}
+        for at, y in enumerate(labels):
+            groups.setdefault(y, []).append(at)
+        for each in (_ENOUGH, _AMPLE // len(groups)):  # the same examples, repeated
+            rows = np.concatenate([np.resize(own, max(each, len(own))) for own in groups.values()])
+            if (error := self._error(points.take(rows), labels.take(rows), asked)) is None:
+                return True
+            if type(points) is TableRows:  # it has more to offer than repeats
+                table = points.table
+                rows = np.union1d(points.rows, np.linspace(0, len(table) - 1, _AMPLE).astype(int))
+                return not self._error(TableRows(table, rows), table.labels.take(rows), asked)
+        # Repeats leave the covariance of too few examples as singular as it was.
+        few = min(map(len, groups.values())) <= matrix(points.take(slice(1))).shape[1]
+        return few and isinstance(error, np.linalg.LinAlgError)
+
+    def _error(
+        self, points: Column[object], labels: Column[object], asked: Column[object]
+    ) -> Exception | None:
+        try:
+            self.learner.fit(points, labels).predict(asked)
+        except Exception as error:
+            return error
+        return None
+
+
 @final
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True)
 class Fitted:
     estimator: Any
-    like: Features | None = field(default=None, compare=False)
+    like: Features | None = field(default=None, repr=False, compare=False)
     """A table of the kind that it was fitted to, if it was not given a matrix."""
-    classes: Column[Any] | None = field(default=None, compare=False)
-    """The labels, where an array would alter them."""
-    origin: tuple[Estimator, Column[object], Column[Any]] | None = field(
-        default=None, compare=False
-    )
+    classes: Classes | None = field(default=None, repr=False, compare=False)
+    """None in format version 1, whose labels are True and False."""
+    sample: _Sample | None = field(default=None, repr=False, compare=False)
 
     def __call__(self, point: object) -> Any:  # noqa: ANN401
         return _on_columns(self, pack([point]))[0]
 
-    def __repr__(self) -> str:
-        return f"Fitted(estimator={self.estimator!r})"
-
-    def __getstate__(self) -> dict[str, object]:
-        # Without its sample and factory, unless it needs them to fall back.
-        return vars(self) | {"origin": self.origin if self.refusal else None}
+    def __reduce__(self) -> tuple[object, tuple[object, ...]]:
+        if fallback := self.sample and self.sample.fallback:
+            return Refused, (fallback.label, fallback.why)
+        return Fitted, (self.estimator, self.like, self.classes)  # without a factory or a table
 
     def features(self, points: Column[object]) -> object:
-        if type(points) is TableRows:
-            return points.features.data
-        return _matrix(points) if self.like is None else self.like.holding(points).data
+        if self.like is None:
+            return matrix(points)
+        return (points.features if type(points) is TableRows else self.like.holding(points)).data
 
     def predict(self, points: Column[object]) -> Column[Any]:
         predictions = np.array(self.estimator.predict(self.features(points))).reshape(len(points))
-        if self.classes is None:
-            return pack(predictions)
-        return self.classes.take(_names(self.classes).searchsorted(predictions))
-
-    @cached_property
-    def refusal(self) -> str | None:
-        """Some classifiers fit any sample, and refuse it only when asked to predict."""
-        if self.origin is None:
-            return None
-        learner, points, labels = self.origin
-        try:
-            self.predict(points.take(slice(1)))
-        except ValueError as error:
-            return learner.excuse(error, points, labels)
-        return None
+        return self.classes.decode(predictions) if self.classes else Flat(truths(pack(predictions)))
 
 
 @on_columns.of(Fitted.__call__)
 def _on_columns(c: Fitted, points: Column[object]) -> Column[Any]:
-    try:
-        predictions = c.predict(points)
-    except ValueError:
-        if not (c.refusal and c.origin):
-            raise
-        return repeated(commonest(c.origin[2]), len(points))
-    vars(c).setdefault("refusal", None)  # now known, without asking again
-    return predictions
+    if c.sample is None:
+        return c.predict(points)
+    if c.sample.fallback is None:
+        try:
+            return c.predict(points)
+        except ValueError as error:
+            c.sample.fallback = c.sample.refused(error, points)
+    return _refused(c.sample.fallback, points)
 
 
 @on_columns.of(Refused.__call__)
@@ -200,66 +204,13 @@ def _refused(c: Refused, points: Column[object]) -> Column[Any]:
     return repeated(c.label, len(points))
 
 
+def refusal(hypothesis: object) -> str | None:
+    """Why a hypothesis that has been used gave only the commonest label, if it did."""
+    if type(hypothesis) is Fitted and hypothesis.sample:
+        hypothesis = hypothesis.sample.fallback
+    return hypothesis.why if type(hypothesis) is Refused else None
+
+
 def _fit(factory: Callable[[], Classifier], data_list: Dataset[object, Y]) -> Concept[object, Y]:
     """The learner in a `HardCase` of format version 1, whose pickle names this function."""
     return Estimator(factory)(data_list)
-
-
-def refusal(hypothesis: object) -> str | None:
-    """Why this is only the commonest label, if a classifier refused its sample."""
-    return hypothesis.refusal if isinstance(hypothesis, (Fitted, Refused)) else None
-
-
-def commonest(labels: Sequence[Y]) -> Y:
-    """Ties go to the first."""
-    return Counter(labels).most_common(1)[0][0]
-
-
-def _matrix(points: Column[object]) -> Array:
-    """A row for each point and a column for each coordinate. Only numbers are converted."""
-    if (held := held_apart(points)) and not held[0].names:
-        return np.hstack([_matrix(part) for part in held[1]])
-    array = np.asarray(points if type(points) is Flat else list(points))
-    return (array if array.dtype.kind in "biuf" else np.array(list(points), object)).reshape(
-        len(points), -1
-    )
-
-
-def _classes(labels: Column[Y]) -> Column[Y] | None:
-    array = labels.array
-    if not (array.dtype.hasobject or (array.dtype.kind == "f" and (array % 1).any())):
-        return None
-    distinct = list(dict.fromkeys(labels))
-    return pack(
-        sorted(distinct, key=str) if all(isinstance(y, str) for y in distinct) else distinct
-    )
-
-
-def _names(classes: Column[object]) -> Array:
-    """What the classifier is told, in rising order: strings as they are, or else numbers."""
-    texts = all(type(y) is str for y in classes)
-    return np.array(list(classes)) if texts else np.arange(len(classes))
-
-
-def _targets(classes: Column[object], labels: Column[object]) -> Array:
-    place = {y: at for at, y in enumerate(classes)}
-    return _names(classes)[[place[y] for y in labels]]
-
-
-def _enlarged(labels: Column[object]) -> Array:
-    """Rows that repeat a sample until it is ample, with enough of each label."""
-    rows: dict[object, list[int]] = {}
-    for at, y in enumerate(labels):
-        rows.setdefault(y, []).append(at)
-    each = max(_OF_EACH, _AMPLE // len(rows))
-    return np.concatenate([np.resize(own, max(each, len(own))) for own in rows.values()])
-
-
-def _within(value: Any) -> Iterator[Any]:  # noqa: ANN401
-    """An estimator, and each one among its parameters: in pipelines, and in grids too."""
-    if hasattr(value, "get_params") and not isinstance(value, type):
-        yield value
-        value = {name: part for name, part in value.get_params().items() if "__" not in name}
-    if isinstance(value, Mapping | list | tuple):
-        for part in value.values() if isinstance(value, Mapping) else value:
-            yield from _within(part)

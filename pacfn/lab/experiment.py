@@ -148,7 +148,9 @@ class Experiment(Generic[X, Y]):
             known = Exact(problem.tested_on, most=self.most_listed, tell=self.chosen)
             measure = measures.exact(known.error, self.epsilon)
         best = problem.best_in_class
-        return measures.excess(measure, best, self.epsilon) if best else measure
+        return (
+            measures.excess(measure, best, self.epsilon, self.risk == "exact") if best else measure
+        )
 
 
 def run_trial(

@@ -4,6 +4,8 @@ import math
 from collections.abc import Sequence
 from functools import partial
 
+from pacfn.concepts.circles import Circle
+from pacfn.concepts.constants import always
 from pacfn.concepts.shapes import spans
 from pacfn.rand.laws import Law, Normal, Span, Uniform
 
@@ -41,6 +43,19 @@ def disc_mass(axes: tuple[Law, ...], radius: float) -> float | None:
         case (Normal(mean=0, sd=sd), Normal(mean=0, sd=other_sd)) if sd == other_sd:
             return -math.expm1(-(radius / sd) * (radius / sd) / 2)
     return None
+
+
+def ring_mass(axes: tuple[Law, ...], concepts: Sequence[object]) -> float | None:
+    """Between two discs far out under a round Gaussian, where each holds nearly everything."""
+    radii = [
+        c.radius if type(c) is Circle else math.inf
+        for c in concepts
+        if type(c) is Circle or c == always
+    ]
+    if len(radii) < 2 or not isinstance(axis := axes[0], Normal):
+        return None
+    inner, outer = sorted((radius / axis.sd) * (radius / axis.sd) / 2 for radius in radii)
+    return -math.exp(-inner) * math.expm1(inner - outer)
 
 
 def _corner_area(r: float, x: float, y: float) -> float:

@@ -8,6 +8,7 @@ from pacfn._checks import brief
 from pacfn.pac import Concept, Dataset, error_of, label_data
 from pacfn.rand.monad import Do, Rand, current_gen, do, then
 from pacfn.rand.sampling import eval_rand
+from pacfn.tracing.wrappers import traced_like, untraced
 
 X = TypeVar("X")
 Y = TypeVar("Y")
@@ -48,11 +49,16 @@ def exact(formula: Formula[X, Y], epsilon: float) -> Measure[X, Y]:
 
 
 def users_formula(formula: Callable[[Concept[X, Y], Concept[X, Y]], float]) -> Formula[X, Y]:
-    return lambda target, hypothesis: _checks.chance("exact_error", formula(target, hypothesis))
+    return lambda target, hypothesis: _checks.chance(
+        "exact_error", formula(untraced(target), untraced(hypothesis))
+    )
 
 
 def excess(
-    measure: Measure[X, Y], best: Callable[[Concept[X, Y]], Concept[X, Y]], epsilon: float
+    measure: Measure[X, Y],
+    best: Callable[[Concept[X, Y]], Concept[X, Y]],
+    epsilon: float,
+    exactly: bool,
 ) -> Measure[X, Y]:
     """Less the error of the best hypothesis allowed, on the same test set."""
 
@@ -60,9 +66,15 @@ def excess(
     def over(
         target: Concept[X, Y], examples: Dataset[X, Y], hypothesis: Concept[X, Y]
     ) -> Do[float]:
-        rival = concept_from("best_in_class must return", best(target))
+        rival = traced_like(
+            target, concept_from("best_in_class must return", best(untraced(target)))
+        )
         least = eval_rand(measure(target, examples, rival), (yield from current_gen))
         error = yield from measure(target, examples, hypothesis)
+        if exactly and error < least - 1e-9:
+            _checks.warn(
+                "a hypothesis has less error than best_in_class's, so that is not the best"
+            )
         return _snapped(round(error - least, 13), epsilon, min(2e-13, epsilon / 1000))
 
     return over

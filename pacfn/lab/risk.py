@@ -11,13 +11,26 @@ from pacfn import _checks
 from pacfn.columns import Column
 from pacfn.columns.forms import on_columns
 from pacfn.columns.labels import NotTwoClasses, classify, differ, label, truths
+from pacfn.concepts.boxes import Box
 from pacfn.concepts.circles import Circle
 from pacfn.concepts.conjunctions import Conjunction
 from pacfn.concepts.constants import Constant
+from pacfn.concepts.hyperboxes import Hyperbox
 from pacfn.concepts.shapes import factors, spans
-from pacfn.lab.geometry import disc_mass, overlap
+from pacfn.lab.geometry import disc_mass, overlap, ring_mass
 from pacfn.pac import Concept, Distribution
-from pacfn.rand.laws import Atoms, Finite, Law, Mixture, OnLine, Product, atoms, settled, span_mass
+from pacfn.rand.laws import (
+    CANCELLED,
+    Atoms,
+    Finite,
+    Law,
+    Mixture,
+    OnLine,
+    Product,
+    atoms,
+    settled,
+    span_mass,
+)
 from pacfn.rand.monad import recipe
 from pacfn.tracing import regions
 from pacfn.tracing.wrappers import Traced, trusted
@@ -29,7 +42,6 @@ _Concept: TypeAlias = Callable[[Any], object]  # its points follow from the law 
 
 SLOW_TO_LIST = 100_000  # points; going through more in every trial costs over ten test sets
 _QUICK_TO_LIST = 1024  # points; up to here that is quicker than regions
-_CANCELLED = 1e-5  # a difference this much smaller than its terms has lost five digits
 
 
 def true_error(
@@ -102,7 +114,8 @@ class _Pair:
     def disagreement(self, law: Law) -> float:
         if isinstance(law, Mixture):
             return _mixed(law, self.disagreement)
-        size = self._under.size(law) if any(map(_has_traced, self._both)) else 0
+        one, other = self._both
+        size = self._under.size(law) if _has_traced(one) or _has_traced(other) else 0
         if size > _QUICK_TO_LIST and (error := self._by_regions(law, size)) is not None:
             return error
         if not isinstance(law, Finite):
@@ -116,11 +129,13 @@ class _Pair:
         both = self._mass(law, self._both)
         first, second = [self._mass(law, [concept]) for concept in self._both]
         error = first - both + (second - both)
-        if error >= _CANCELLED * both or self._alike():
+        if error >= CANCELLED * both or self._alike():
             return error
         if any(key[0] == id(law) for key in self._labels):
             return self._by_points(law)
         careful = self._by_regions(law, math.inf)
+        if careful is None and isinstance(law, Product):
+            careful = ring_mass(law.parts * law.times, self._both)
         return error if careful is None else careful
 
     def _alike(self) -> bool:
@@ -137,7 +152,7 @@ class _Pair:
         most = int(min(regions.MAX_REGIONS, size / 100 + 100))  # past that, listing is quicker
         try:
             return regions.disagreement(law, *self._both, most)
-        except regions.Differs:
+        except (regions.Differs, NotTwoClasses):
             return None
 
     def _labelled(self, law: Law, concept: _Concept) -> Column[object]:
@@ -175,7 +190,13 @@ class _Pair:
         sides = [form() if (form := factors.find(concept)) else () for concept in concepts]
         if law.shape.names or any(not each or len(each) != len(axes) for each in sides):
             raise _NoFormula
-        return math.prod([self._mass(axis, each) for axis, *each in zip(axes, *sides, strict=True)])
+        known: dict[tuple[int, ...], float] = {}  # many axes ask the same question
+        mass = 1.0
+        for each in zip(axes, *sides, strict=True):
+            if (key := tuple(map(id, each))) not in known:
+                known[key] = self._mass(each[0], each[1:])
+            mass *= known[key]
+        return mass
 
 
 def _mixed(law: Mixture, measure: Callable[[Law], float]) -> float:
@@ -195,7 +216,8 @@ def _sides(concept: _Concept) -> Sequence[_Concept]:
 
 
 def _has_traced(concept: _Concept) -> bool:
-    return type(concept) is Traced or Traced in map(type, _sides(concept))
+    kind = type(concept)
+    return kind is Traced or (kind in (Box, Hyperbox) and Traced in map(type, _sides(concept)))
 
 
 def _is_shaped(concept: _Concept) -> bool:

@@ -10,6 +10,7 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
+from pacfn import _checks
 from pacfn._checks import brief
 from pacfn.columns import Column, Flat, pack
 from pacfn.columns.labels import holds
@@ -17,40 +18,58 @@ from pacfn.columns.lists import zipped
 from pacfn.lab.measures import concept_from
 from pacfn.lab.problem import Learnable, as_problem
 from pacfn.pac import Concept, Learner
+from pacfn.rand.coins import Randomised
 
 X = TypeVar("X")
 
 MAX_LABELLINGS = 2**22
+_FEW = 12  # points
 
 
 def labellings(pac: Learnable[X], points: Iterable[X]) -> frozenset[tuple[bool, ...]]:
     """Each tuple of labels for which the learner returns a hypothesis that fits it.
 
     Only labellings of the first few points that were fitted are extended, so the cost follows
-    their number, and not 2^m.
+    their number, and not 2^m. If the learner is seen to misfit what its class can fit, up to 12
+    points have every labelling tried, and more get a warning.
 
     >>> from pacfn import interval_pac
     >>> len(labellings(interval_pac, [0.1, 0.2, 0.3]))
     7
     """
     oracle, column = Oracle(as_problem(pac).pac.learn_fn), pack(points)
-    size, found = len(column), set()
-    firsts = [column.take(slice(n)) for n in range(size + 1)]
+    found, met = _by_extension(oracle, column)
+    # Every hypothesis is in the class, so a learner that fits what its class can misses none.
+    if not met <= found:
+        if len(column) <= _FEW:
+            every = _hardest_first(len(column))
+            found = {labels for labels in every if oracle.fit(column, labels) is not None}
+        else:
+            _checks.warn(
+                "this learner misfits examples that its class can fit, so labellings may be missing"
+            )
+    return frozenset(tuple(map(bool, labels)) for labels in found)
+
+
+def _by_extension(oracle: "Oracle[X]", points: Column[X]) -> tuple[set[bytes], set[bytes]]:
+    """The labellings that the learner fitted, and those of every hypothesis that it returned."""
+    size, found, met = len(points), set[bytes](), set[bytes]()
+    firsts = [points.take(slice(n)) for n in range(size + 1)]
     # A hypothesis labels every point, so each fit settles one whole branch of the tree.
     waiting = [b"\0", b"\1"] if size else [b""]
     while waiting:
         start = waiting.pop()
-        whole = holds(oracle.learn(firsts[len(start)], start), column).tobytes()
+        met.add(whole := holds(oracle.learn(firsts[len(start)], start), points).tobytes())
         if not whole.startswith(start):
             continue
         waiting += [whole[:at] + bytes([1 - whole[at]]) for at in range(len(start), size)]
-        if len(start) == size or oracle.fit(column, whole) is not None:
-            found.add(tuple(map(bool, whole)))
+        if len(start) == size or oracle.fit(points, whole) is not None:
+            found.add(whole)
         if len(found) > MAX_LABELLINGS:
             raise ValueError(
                 f"these points have more labellings than the limit of {MAX_LABELLINGS:,}"
             )
-    return frozenset(found)
+    return found, met
 
 
 def shatters(pac: Learnable[X], points: Iterable[X]) -> bool:
@@ -64,6 +83,10 @@ class Oracle(Generic[X]):
     def __init__(
         self, learn_fn: Learner[X, bool], before_fit: Callable[[], object] = tuple
     ) -> None:
+        if isinstance(learn_fn, Randomised):
+            raise TypeError(
+                "shattering needs a learner that tosses no coins, and not a randomised one"
+            )
         self._learn_fn, self._before_fit = learn_fn, before_fit
 
     def learn(self, points: Column[X], labels: bytes) -> Concept[X, bool]:

@@ -65,7 +65,11 @@ def from_data(
 
 def _labels(labels: Any) -> Column[Any]:  # noqa: ANN401
     shape = getattr(labels, "shape", (0,))
-    if isinstance(labels, str) or len(shape) == 0 or tuple(shape[1:]) not in ((), (1,)):
+    if (
+        isinstance(labels, str | dict | set)
+        or len(shape) == 0
+        or tuple(shape[1:]) not in ((), (1,))
+    ):
         raise TypeError(
             f"labels must be one column, with a label for each row, got {brief(labels)}"
         )
@@ -81,7 +85,9 @@ def _check_indexes(features: Any, labels: Any) -> None:  # noqa: ANN401
 
 def _checked(labels: Column[Y]) -> Column[Y]:
     for row, value in enumerate(labels):
-        if _missing(value):
+        if isinstance(value, list | np.ndarray):
+            raise TypeError(f"each row needs one label, and row {row} (from 0) has {brief(value)}")
+        if _missing(_checks.plain(value)):
             raise ValueError(f"the label of row {row} (from 0) is missing: {brief(value)}")
     labels = labels_in(labels)
     classes = list(dict.fromkeys(labels))
@@ -104,9 +110,7 @@ def _checked(labels: Column[Y]) -> Column[Y]:
 def _missing(value: object) -> bool:
     unequal = value != value  # true of NaN; pandas's NA answers with itself
     blank = isinstance(value, str) and not value.strip()
-    return (
-        value is None or blank or (unequal is value and value is not False) or bool(np.all(unequal))
-    )
+    return value is None or blank or (unequal is value and value is not False) or bool(unequal)
 
 
 @final

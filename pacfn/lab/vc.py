@@ -12,7 +12,7 @@ from pacfn import _checks
 from pacfn.bounds import vc_consistent, vc_lower
 from pacfn.columns import Column, pack
 from pacfn.lab.display import facts_table, shortened
-from pacfn.lab.problem import Learnable, as_problem, sufficient
+from pacfn.lab.problem import Learnable, Problem, as_problem, sufficient
 from pacfn.lab.shattering import Oracle
 from pacfn.pac import PACTuple, sample_from
 from pacfn.rand.integers import random_int
@@ -57,7 +57,7 @@ class VCDimension(Generic[X]):
 def vc_dimension(pac: Learnable[X], *, budget: int = BUDGET) -> Rand[VCDimension[X]]:
     """The most points that the learner was found to shatter, within `budget` fits."""
     budget = _checks.whole("budget", budget, 1, _checks.MAX_TRIALS)
-    return fork(current_gen).map(partial(_search, as_problem(pac).pac, budget))
+    return fork(current_gen).map(partial(_search, as_problem(pac), budget))
 
 
 def sizes_at(dim: int, epsilon: float, delta: float) -> tuple[int | None, int | None]:
@@ -67,7 +67,8 @@ def sizes_at(dim: int, epsilon: float, delta: float) -> tuple[int | None, int | 
     return sufficient(vc_lower(dim), epsilon, delta), sufficient(vc_consistent(dim), epsilon, delta)
 
 
-def _search(pac: PACTuple[X, bool], budget: int, gen: StdGen) -> VCDimension[X]:
+def _search(problem: Problem[X], budget: int, gen: StdGen) -> VCDimension[X]:
+    pac = problem.pac
     listed = atoms(settled(recipe(pac.distribution).law))
     whole = _distinct(listed.values.take(listed.weights.nonzero()[0])) if listed else None
     if whole is not None and len(whole) <= _POOL:
@@ -85,9 +86,12 @@ def _search(pac: PACTuple[X, bool], budget: int, gen: StdGen) -> VCDimension[X]:
         + (" while every set tried was shattered, as a memoriser's are" if search.unrefuted else "")
         + f": one set of {dim + 1} points takes {2 ** (dim + 1):,}, so there may be far more"
     )
+    cautions = (caution,) * growing
+    if problem.vc_dimension not in (None, dim):
+        cautions += (f"the problem states a dimension of {problem.vc_dimension}",)
     points = search.pool.take(np.array(search.best, np.intp))
     return VCDimension(
-        dim=dim, points=list(points), exact=exact, fits=search.fits, cautions=(caution,) * growing
+        dim=dim, points=list(points), exact=exact, fits=search.fits, cautions=cautions
     )
 
 

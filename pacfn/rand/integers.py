@@ -2,13 +2,14 @@
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
 from pacfn import _checks
 from pacfn.columns import Column, Flat, pack
 from pacfn.rand.lanes import Lanes, Words
-from pacfn.rand.laws import MAX_ATOMS, Atoms, Cdf
+from pacfn.rand.laws import MAX_ATOMS, Atoms, Cdf, Span
 from pacfn.rand.layouts import Drawn, Layout, Scan, Varying, varying
 from pacfn.rand.monad import Rand
 from pacfn.rand.stdgen import WORD, StdGen, next_word, skip
@@ -20,7 +21,11 @@ _CHUNK = 2**20  # words
 def random_int(low: int, high: int) -> Rand[int]:
     """Uniform on the integers from `low` to `high`, both included."""
     low = _checks.whole("low", low, -(2**63))
-    span = _checks.whole("high", high, low, low + WORD) - low
+    return _between(low, _checks.whole("high", high, low, low + WORD) - low)
+
+
+@lru_cache(maxsize=256)  # a block asks for the same die at every draw
+def _between(low: int, span: int) -> Rand[int]:
     ints = _Range(low=low, span=span, mask=(1 << span.bit_length()) - 1)
     never_rejects = span == ints.mask
     return Rand(
@@ -36,6 +41,7 @@ def random_int(low: int, high: int) -> Rand[int]:
                 pmf=ints.pmf,
                 listing=ints.atoms if span < MAX_ATOMS else None,
                 kind=int,
+                counted=ints.counted,
             ),
         )
     )
@@ -95,6 +101,10 @@ class _Range:
 
     def cdf(self, x: float) -> float:
         return self._at_most(x) / (self.span + 1)
+
+    def counted(self, span: Span) -> float:
+        start, end = (self._at_most(x) - (not after and self.pmf(x) > 0) for x, after in span)
+        return (end - start) / (self.span + 1)
 
     def sf(self, x: float) -> float:
         return (self.span + 1 - self._at_most(x)) / (self.span + 1)

@@ -17,6 +17,7 @@ from pacfn.columns.records import Shape, records
 
 MAX_ATOMS = 2**20  # the most values that are listed to make an answer exact
 _MAX_CELLS = 32 * MAX_ATOMS  # and the most coordinates in all of them
+CANCELLED = 1e-5  # a difference this much smaller than its terms has lost five digits
 _TAIL = 0.99  # a CDF above this has lost digits to its leading nines
 
 # (x, False) is just before x and (x, True) just after, so cuts sort with open and closed ends.
@@ -64,6 +65,8 @@ class Cdf(NamedTuple):
     pmf: Callable[[float], float]
     listing: Callable[[], Atoms] | None
     kind: type = float
+    counted: Callable[[Span], float] | None = None
+    """A span's mass with no subtraction, where there is a way."""
 
 
 class Product(NamedTuple):
@@ -127,6 +130,11 @@ def span_mass(law: OnLine, span: Span) -> float:
         mass = law.cdf(high) - below
     if isinstance(law, Cdf):  # a CDF counts an atom at the upper end, and none at the lower
         mass += (0 if after_low else law.pmf(low)) - (0 if after_high else law.pmf(high))
+    if mass < CANCELLED * below:
+        if isinstance(law, Cdf) and law.counted:
+            return law.counted(span)
+        if isinstance(law, Uniform):
+            return max(0.0, min(high, law.high) - max(low, law.low)) / (law.high - law.low)
     return mass
 
 

@@ -47,15 +47,7 @@ class Rand(BaseContainer, Undrawn, SupportsKind1["Rand[Any]", A_co], Container1[
     @classmethod
     def from_value(cls, inner_value: B) -> Rand[B]:
         """Always that value: Haskell's `return`."""
-        return Rand(
-            Plan(
-                node=_CONSTANT,
-                draw=partial(_constant, inner_value),
-                layout=Layout(width=0, decode=partial(_repeat, inner_value)),
-                law=Finite(values=(inner_value,), weights=(1.0,)),
-                values=coordinates(inner_value),
-            )
-        )
+        return Rand(_Constant(inner_value))
 
     def map(self, function: Callable[[A_co], B]) -> Rand[B]:
         """`d.map(f)` draws what `d.bind(lambda a: Rand.from_value(f(a)))` draws."""
@@ -93,6 +85,34 @@ class Rand(BaseContainer, Undrawn, SupportsKind1["Rand[Any]", A_co], Container1[
 
     def __repr__(self) -> str:
         return f"<Rand: {describe(self._inner_value)}>"
+
+
+class _Constant(Plan):
+    """Binds make one at every draw, so it holds the value and works the rest out when asked."""
+
+    __slots__ = ("value",)
+    node = _CONSTANT
+
+    def __init__(self, value: object) -> None:
+        self.value = value
+
+    def __reduce__(self) -> tuple[object, tuple[object]]:
+        return _Constant, (self.value,)
+
+    def draw(self, gen: StdGen) -> tuple[object, StdGen]:
+        return _constant(self.value, gen)
+
+    @property
+    def layout(self) -> Layout:  # type: ignore[override]  # no one writes to a plan
+        return Layout(width=0, decode=partial(_repeat, self.value))
+
+    @property
+    def law(self) -> Law:  # type: ignore[override]  # as for layout
+        return Finite(values=(self.value,), weights=(1.0,))
+
+    @property
+    def values(self) -> int:  # type: ignore[override]  # as for layout
+        return coordinates(self.value)
 
 
 def recipe(dist: Rand[object]) -> Plan:

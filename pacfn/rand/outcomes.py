@@ -108,7 +108,7 @@ class _Paths:
     def _of_leaves(self, node: InTurn) -> bool:
         """Whether its law lists it, which is far quicker than going through its parts."""
         plans = map(recipe, node.parts)
-        return bool(node.parts and node.times > 1) and all(
+        return len(node.parts) * node.times > 1 and all(
             type(p.node) is Draw or type(p.law) is Finite for p in plans
         )
 

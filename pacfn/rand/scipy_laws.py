@@ -60,7 +60,8 @@ def from_scipy(frozen: Frozen | RandomVariable | Gaussian) -> Rand[object]:
         )
     line = _Line(below=scipy.cdf, above=getattr(scipy, "ccdf" if newer else "sf", None))
     law: Law = Cdf(cdf=line.cdf, sf=line.sf, pmf=_no_atoms, listing=None)
-    if newer and hasattr(scipy, "pmf") and scipy.pmf(median) > 0:  # a continuous one has it too
+    # Among the newer objects a continuous one has a `pmf` too, so ask what it is.
+    if any(kind.__name__ == "DiscreteDistribution" for kind in type(scipy).__mro__):
         law = _Lattice(unmoved=scipy, line=line, loc=0.0).law()
     elif not newer and hasattr(scipy, "pmf"):
         law = _discrete(scipy)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any, TypeVar, overload
 
 from pacfn import _checks
@@ -77,14 +78,14 @@ def vector_of(n: int, dist: Rand[A]) -> Rand[tuple[A, ...]]:
 
 def shuffle(xs: Iterable[A]) -> Rand[Sequence[A]]:
     """The items in a random order, with every order equally likely."""
-    return _shuffled(tuple(_checks.listed(xs)))
+    items = tuple(_checks.listed(xs))
+    swaps = traverse(partial(random_int, 0), range(len(items) - 1, 0, -1))
+    return swaps.map(partial(_swapped, items))
 
 
-@do
-def _shuffled(xs: Sequence[A]) -> Do[Sequence[A]]:
+def _swapped(xs: Sequence[A], swaps: Sequence[int]) -> Sequence[A]:
     items = list(xs)
-    for last in range(len(items) - 1, 0, -1):
-        other = yield from random_int(0, last)
+    for last, other in zip(range(len(items) - 1, 0, -1), swaps, strict=True):
         items[last], items[other] = items[other], items[last]
     return Items(items)
 

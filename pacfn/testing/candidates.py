@@ -85,7 +85,7 @@ def many_points(pac: PACTuple[X, Y]) -> Do[Candidate[X, Y]]:
     target = max(targets, key=lambda each: int(_positive(each, pool[:_POOL]).sum()))
     positive = _positive(target, pool)
     points = yield from weighted(
-        [(pool, 2), (select(positive, pool), 2), (select(~positive, pool), 1)]
+        [(select(positive, pool), 4), (pool, 1), (select(~positive, pool), 1)]
     )
     return Candidate(target=target, support=[(point, 1.0) for point in points or pool])
 

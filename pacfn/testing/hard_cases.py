@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import cycle
 from typing import Generic
 
 from returns.maybe import Maybe
@@ -119,13 +120,13 @@ class _Search(Generic[X, Y]):
 
     def find(self) -> HardCase[X, Y] | None:
         best, record, reserve = None, 0.0, _BROAD * self.budget
+        broad = cycle([many_points, many_points, shattered_points, None])
         while self.budget:
             pac = self.problem.pac
             vary, self.gen = run_rand(bernoulli(0.3), self.gen)
             proposal = neighbour(pac, best) if best and vary else few_points(pac, self.m)
-            if self.budget < reserve:
-                broad = weighted([(proposal, 2), (many_points(pac), 1), (shattered_points(pac), 1)])
-                proposal, self.gen = run_rand(broad, self.gen)
+            if self.budget < reserve and (kind := next(broad)):
+                proposal = kind(pac)
             candidate, self.gen = run_rand(proposal, self.gen)
             rate, case = self._try(candidate)
             if case:

@@ -10,7 +10,6 @@ from typing import Literal, TypeAlias, TypeVar
 from scipy.special import betaln, xlog1py, xlogy
 
 from pacfn import _checks
-from pacfn.columns.labels import truths
 from pacfn.lab.allowance import Allowance, allowance
 from pacfn.lab.cautions import Refusals, warn_of_resolution
 from pacfn.lab.display import facts_table
@@ -119,7 +118,11 @@ def check_probability(
     def draws(gen: StdGen) -> Generator[Sequence[float], None, None]:
         for done in range(0, budget, _DRAWS):
             drawn, gen = run_rand(sample_from(min(_DRAWS, budget - done), event), gen)
-            yield truths(drawn).tolist()
+            if strange := [x for x in drawn if x not in (False, True)]:
+                raise TypeError(
+                    f"an event must draw True or False, got {_checks.brief(strange[0])}"
+                )
+            yield [bool(x) for x in drawn]
 
     none = Allowance(maybe=0.5, surely=0.5, missed=0.0, false_alarm=0.0)
     claim, error_rate = (

@@ -40,7 +40,7 @@ class TracedBlock:
 
     @cached_property
     def _tupling(self) -> Tupling | None:
-        found = None if self.subject.survey.hazard else tupling(self.dist, self.retrace)
+        found = None if self.subject.survey.hazard else tupling(self.dist)
         if found and found.layout:  # hold one whole sample to the plain block
             lanes = Lanes.along(mk_std_gen(0), FIRST_CHECK, 2**32)
             plain = [value for value, _ in self._plainly(lanes, np.arange(lanes.size))]

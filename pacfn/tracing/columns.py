@@ -215,11 +215,18 @@ class ColumnPath(Path):
             if value._slack is not None:
                 self.stop("a sum of floats as a result, whose last bit `sum` may change")
             return value._column if rows is None else value._column.take(rows)
+        size = self.everything.size if rows is None else len(rows)
+        if type(value) is list and not value:
+            return pack([[] for _ in range(size)])  # each row's own, as the plain function gives
         if id(value) not in self._drawn and (apart := take_apart(value)):
             return records(apart[0], tuple([self.lower(part, rows) for part in apart[1]]))
-        if not (id(value) in self._drawn or isinstance(value, _CONSTANTS) or value in ((), [])):
+        if not (
+            id(value) in self._drawn
+            or isinstance(value, _CONSTANTS)
+            or (type(value) is tuple and not value)
+        ):
             self.stop(f"a result of type {type(value).__name__}")  # it may hold a stand-in
-        return repeated(value, self.everything.size if rows is None else len(rows))
+        return repeated(value, size)
 
 
 def _coded(path: ColumnPath, column: Column[Any]) -> tuple[list[object], Column[int]]:

@@ -8,7 +8,7 @@ import dis
 import gc
 import random
 from dataclasses import dataclass
-from enum import EnumType
+from enum import Enum, EnumType
 from functools import lru_cache
 from itertools import pairwise
 from types import CodeType, FunctionType, ModuleType
@@ -17,6 +17,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pacfn._vectorized import Vectorized
+from pacfn.rand.laws import Finite
 from pacfn.rand.monad import Rand, recipe
 from pacfn.rand.tree import Map
 from pacfn.tracing.reasons import Reason, is_library
@@ -25,6 +26,7 @@ _ATOMS = frozenset({bool, int, float, str, type(None), np.ndarray, np.float64})
 _CALLED_UNNAMED = frozenset(
     {"__call__", "__init__", "__post_init__", "__getitem__", "__contains__"}
 )
+_IS = "`is`, or `case True` or `case False` (`==` and `if` are followed)"
 _MOST_OBJECTS, _MOST_PARTS = 2000, 200
 
 
@@ -34,6 +36,8 @@ class Code:
 
     code: CodeType
     names: frozenset[str]
+    constants: frozenset[str]
+    """Names such as USED that follow an `is`. They are harmless unless they name a number."""
     hazard: Reason | None
 
 
@@ -48,6 +52,7 @@ def survey(start: object) -> Survey:
     waiting: list[Any] = [start]
     seen: set[int] = set()
     names, home = _CALLED_UNNAMED, None
+    compared: list[tuple[Code, dict[str, object]]] = []
     spaces: list[Any] = []  # of classes, modules and instances
     while waiting and len(seen) < _MOST_OBJECTS:
         item = waiting.pop()
@@ -67,6 +72,8 @@ def survey(start: object) -> Survey:
                 waiting += [
                     item.__globals__[name] for name in code.names if name in item.__globals__
                 ]
+                if code.constants:
+                    compared.append((code, _named_by(item)))
                 if not code.names <= names:
                     waiting += [
                         each[name] for each in spaces for name in code.names if name in each
@@ -75,7 +82,8 @@ def survey(start: object) -> Survey:
         elif home and (what := _forbidden(item)):
             return Survey(home=home, hazard=at_start(what, home))
         elif kind is Rand:
-            node = recipe(item).node
+            node, law = recipe(item).node, recipe(item).law
+            waiting += law.values[:_MOST_PARTS] if isinstance(law, Finite) else ()
             whole = type(node) is Map and type(node.function) is Vectorized  # decoded, not called
             waiting += [node.source] if type(node) is Map and whole else gc.get_referents(node)
         else:
@@ -84,6 +92,13 @@ def survey(start: object) -> Survey:
             waiting += [each[name] for each in found for name in names if name in each]
             if not issubclass(kind, type | ModuleType):
                 waiting += [kind] if found else gc.get_referents(item)[:_MOST_PARTS]
+    for code, own in compared:
+        if any(
+            isinstance(each.get(name), int | float) and not isinstance(each[name], Enum)
+            for each in (own, *spaces)
+            for name in code.constants
+        ):
+            return Survey(home=home, hazard=at_start(_IS, code))
     return Survey(home=home, hazard=None)
 
 
@@ -112,27 +127,34 @@ def _read(code: CodeType, _file: str) -> Code:  # equal code may stand in two fi
     inner = [_read(each, _file) for each in code.co_consts if isinstance(each, CodeType)]
     names = frozenset(code.co_names).union(*(each.names for each in inner))
     names -= {"__setattr__"}  # a frozen dataclass names object's, and not its own
+    constants = set[str]().union(*(each.constants for each in inner))
+    hazard = next((each.hazard for each in inner if each.hazard), None)
     for before, step in pairwise(dis.get_instructions(code)):
-        if what := _bypasses(before, step):
+        if step.opname == "IS_OP" and _is_constant(before):
+            constants.add(before.argval)
+        elif what := _bypasses(step):
             line = (step.positions and step.positions.lineno) or code.co_firstlineno
-            return Code(
-                code=code, names=names, hazard=Reason(what=what, file=code.co_filename, line=line)
-            )
-    return Code(
-        code=code, names=names, hazard=next((each.hazard for each in inner if each.hazard), None)
-    )
+            hazard = hazard or Reason(what=what, file=code.co_filename, line=line)
+    return Code(code=code, names=names, constants=frozenset(constants - {None}), hazard=hazard)
 
 
-def _bypasses(before: dis.Instruction, step: dis.Instruction) -> str | None:
-    if step.opname == "IS_OP":
-        name = before.argval if before.opname in ("LOAD_GLOBAL", "LOAD_ATTR", "LOAD_DEREF") else "x"
-        constant = name[0].isupper() or name.startswith("__")  # such as Literal.USED
-        if not (constant or (before.opname == "LOAD_CONST" and before.argval is None)):
-            return "`is`, or `case True` or `case False` (`==` and `if` are followed)"
-    if step.opname == "LOAD_GLOBAL" and step.argval in ("type", "id"):
-        return f"{step.argval}()"
-    return (
-        "random, which is not pure"
-        if step.opcode in dis.hasname and step.argval == "random"
-        else None
-    )
+def _is_constant(load: dis.Instruction) -> bool:
+    if load.opname in ("LOAD_GLOBAL", "LOAD_ATTR", "LOAD_DEREF"):
+        return bool(load.argval[0].isupper() or load.argval.startswith("__"))
+    return load.opname == "LOAD_CONST" and load.argval is None
+
+
+def _bypasses(step: dis.Instruction) -> str | None:
+    name = step.argval if step.opcode in dis.hasname else None
+    if step.opname == "IS_OP" or name in ("is_", "is_not"):
+        return _IS
+    if step.opname == "LOAD_GLOBAL" and name in ("type", "id", "hasattr"):
+        return f"{name}()"
+    return "random, which is not pure" if name == "random" else None
+
+
+def _named_by(function: FunctionType) -> dict[str, object]:
+    cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
+    return function.__globals__ | {
+        name: value for name, cell in cells for value in gc.get_referents(cell)
+    }

@@ -145,7 +145,7 @@ class _Range(StandIn):
             sides = [((START, edge), -1.0), ((edge, END), 1.0)]
         start, end = self._span
         pieces = [((max(start, low), min(end, high)), side) for (low, high), side in sides]
-        pieces = [(span, side) for span, side in pieces if span[0] < span[1]]
+        pieces = [(span, side) for span, side in pieces if _holds_a_value(span, self.kind())]
         possible = [
             each for each in pieces if len(pieces) == 1 or span_mass(self._law, each[0]) > 0
         ]
@@ -153,6 +153,11 @@ class _Range(StandIn):
 
 
 _CONSTANTS = frozenset({bool, int, float, np.int64, np.float64})
+
+
+def _holds_a_value(span: Span, kind: type) -> bool:
+    start, end = span
+    return max(start, START) < min(end, END) and (_inside(span, kind), True) <= end
 
 
 def _inside(span: Span, kind: type) -> float:

@@ -122,7 +122,9 @@ class StandIn:
 def _method(op: Callable[..., object], reflected: bool = False) -> Callable[..., object]:
     if reflected:
         return lambda self, other: self.operate(op, other, self)
-    return lambda self, *other: self.operate(op, self, *other)
+    return lambda self, *other: (
+        self.path.stop("pow with a modulus") if other[1:] else self.operate(op, self, *other)
+    )
 
 
 def _refusal(what: str) -> Callable[..., object]:

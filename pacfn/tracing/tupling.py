@@ -1,12 +1,9 @@
 """Blocks that only tuple independent draws. They keep their laws, and need no tracing to run."""
 
-import gc
 from collections.abc import Callable
+from enum import EnumType
 from functools import partial
-from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
-
-import numpy as np
 
 from pacfn.columns import Column
 from pacfn.columns.lists import repeated, transpose
@@ -16,10 +13,11 @@ from pacfn.rand.laws import Finite, Law, OnLine, Product
 from pacfn.rand.layouts import Layout, in_turn
 from pacfn.rand.monad import Rand, recipe
 from pacfn.rand.replay import Descend, walk
-from pacfn.rand.tree import Block, Fork, InTurn, Map, Plan
+from pacfn.rand.tree import Block, Fork, InTurn, Map, Mix, Plan
 from pacfn.tracing.stand_ins import Path, StandIn
 
 _MOST_DRAWS = 20_000
+_PLAIN = (bool, int, float, str)
 
 
 class _Record(NamedTuple):
@@ -36,7 +34,7 @@ class Tupling(NamedTuple):
     """If every draw has a fixed width."""
 
 
-def tupling(dist: Rand[object], retrace: Callable[[Rand[Any]], Rand[Any]]) -> Tupling | None:
+def tupling(dist: Rand[object]) -> Tupling | None:
     """None if the block looks at a draw, or uses one twice."""
     path, draws, templates = Path(), list[Plan](), list[_Template]()
     forks = False
@@ -50,18 +48,17 @@ def tupling(dist: Rand[object], retrace: Callable[[Rand[Any]], Rand[Any]]) -> Tu
             plan.law, OnLine | Finite
         ):
             return Descend
-        if len(draws) == _MOST_DRAWS or (draws and plan not in draws and _holds_a_draw(plan)):
+        if len(draws) == _MOST_DRAWS or not _stands_alone(plan):
             path.stop(None)
         draws.append(plan)
         return _Unread(path, len(draws) - 1)
 
     if not path.run(lambda: templates.append(_template(walk(dist, leaf), path))):
         return None
-    plans = [recipe(retrace(Rand(plan))) for plan in draws]
-    whole = None if forks else in_turn([plan.layout for plan in plans], 1, False)
+    whole = None if forks else in_turn([plan.layout for plan in draws], 1, False)
     fixed = whole and isinstance(whole.width, int)
     return Tupling(
-        law=_law(templates[0], plans),
+        law=_law(templates[0], draws),
         layout=whole._replace(decode=partial(_decode, templates[0], whole))
         if whole and fixed
         else None,
@@ -86,25 +83,16 @@ class _Unread(StandIn):
         return self.path.stop(None)  # type: ignore[no-any-return]  # it does not return
 
 
-def _holds_a_draw(plan: Plan) -> bool:
-    """Whether a distribution was made from an earlier draw, and so is not independent of it."""
-    waiting: list[Any] = [plan]
-    seen = set()
-    while waiting:
-        kind = type(item := waiting.pop())
-        if kind is _Unread:
-            return True
-        if id(item) not in seen and not issubclass(kind, type | ModuleType):
-            seen.add(id(item))
-            if kind is FunctionType:
-                waiting += [item.__closure__, item.__defaults__, item.__kwdefaults__]
-            else:
-                waiting += (
-                    item.flat
-                    if kind is np.ndarray and item.dtype.hasobject
-                    else gc.get_referents(item)
-                )
-    return False
+def _stands_alone(plan: Plan) -> bool:
+    """Whether it holds no earlier draw, and no function whose closure may change before it runs."""
+    node, law = plan.node, plan.law
+    if isinstance(law, Finite):
+        return all(
+            type(value) in _PLAIN or isinstance(type(value), EnumType) for value in law.values
+        )
+    if isinstance(node, Mix | InTurn):
+        return all(_stands_alone(recipe(part)) for part in node.parts)
+    return isinstance(law, OnLine)
 
 
 def _template(value: Any, path: Path) -> _Template:
@@ -115,7 +103,7 @@ def _template(value: Any, path: Path) -> _Template:
         return value.number
     if apart := take_apart(value):
         return _Record(shape=apart[0], parts=[_template(part, path) for part in apart[1]])
-    if type(value) not in (bool, int, float, str):
+    if type(value) not in _PLAIN:
         path.stop(None)
     return Finite(values=(value,), weights=(1.0,))
 

@@ -109,6 +109,16 @@ class Traced:
         return repr(self.__wrapped__)
 
 
+def untraced(f: T) -> T:
+    """The user's own object, for a function of theirs that may look at its class."""
+    return cast("T", f.__wrapped__) if isinstance(f, Traced) else f
+
+
+def traced_like(model: object, f: T) -> T:
+    """`f`, traced along with `model` if that is."""
+    return cast("T", _function(model._subject.notes, f)) if isinstance(model, Traced) else f
+
+
 def trusted(f: Traced) -> bool:
     """Whether nothing has been found in it that tracing would miss."""
     return f._subject.trusted()

@@ -22,7 +22,7 @@ from pacfn.lab.plots.marks import (
     the_one,
     with_intervals,
 )
-from pacfn.lab.plots.style import ink, next_colour
+from pacfn.lab.plots.style import ink, marker_for, next_colour
 from pacfn.lab.problem import Learnable, Risk, as_problem, bound_label, promised, sufficient
 from pacfn.lab.trials import Trials
 
@@ -72,7 +72,7 @@ def plot_curve(
             "v",
             color=colour,
             mfc="none",
-            ms=5,
+            ms=5 if marker_for(colour) == "o" else 9,
             mew=1,
             label=words,
         )
@@ -102,7 +102,7 @@ def plot_curve(
     ]
     ax.set_yscale("log")
     ax.set_ylim(min(floor, min(0.01, *(e.ci_low or e.ci_high for e in found)) / 2), 1.5)
-    notes = [f"Each point is {detail}." if label else ""]
+    notes = [f"Measured over {detail}." if label else ""]
     notes += ["A triangle is the top of its interval."] if label and clean else []
     notes += [f"Bounds at 1 throughout: {', '.join(hidden)}."] if hidden else []
     notes += ["The classifier refused some samples."] if any(e.cautions for e in found) else []

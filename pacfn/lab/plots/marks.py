@@ -10,8 +10,9 @@ import numpy as np
 
 from pacfn._checks import brief
 from pacfn.lab.captions import risk_note
-from pacfn.lab.plots.style import annotate, bound_style
+from pacfn.lab.plots.style import annotate, bound_style, marker_for
 from pacfn.lab.problem import Problem, Risk, shown_bounds, sufficient
+from pacfn.rand.monad import Rand
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -34,7 +35,7 @@ class Point(NamedTuple):
 
 def several(results: Any, kind: type[A], wanted: str) -> list[A]:  # noqa: ANN401
     """One result or many, as a list. `wanted` says what to give instead of anything else."""
-    if isinstance(results, str | Mapping) or not isinstance(results, Iterable):
+    if isinstance(results, str | Mapping | Rand) or not isinstance(results, Iterable):
         results = [results]
     found: list[A] = list(results)
     if not found:
@@ -68,7 +69,9 @@ def few_bounds(problem: Problem[X, Y], epsilon: float, delta: float) -> dict[str
 def with_intervals(ax: Axes, points: Sequence[Point], colour: str, label: str) -> None:
     x, y, low, high = np.array(points, float).T
     ax.vlines(x, low, high, color=colour, lw=1, zorder=3)
-    ax.plot(x, y, "o", color=colour, ms=4, mew=0, label=label, zorder=3)
+    marker = marker_for(colour)
+    size, face = (4, colour) if marker == "o" else (6, "none")
+    ax.plot(x, y, marker, color=colour, ms=size, mew=1, mfc=face, label=label, zorder=3)
 
 
 def draw_bound(
@@ -87,13 +90,14 @@ def draw_bound(
     ys = np.array([value(x) for x in xs], float)
     if not (ys < ceiling).any():
         return False
-    for line in [line for line in ax.lines if line.get_gid() == same]:  # one line serves both
-        xs, at = np.unique([*xs, *np.asarray(line.get_xdata())], return_index=True)  # type: ignore[assignment]  # a sequence of the same
-        ys, label = np.array([*ys, *np.asarray(line.get_ydata())])[at], str(line.get_label())
-        line.remove()
     colour, dash = bound_style(name)
-    if any(line.get_label() == label for line in ax.lines):
-        label, dash = f"{label}, for {owner or 'the second'}", "-"
+    earlier = [line for line in ax.lines if str(line.get_gid()).startswith(f"{name} ")]
+    if twin := next((line for line in earlier if line.get_gid() == same), None):  # one serves both
+        places, at = np.unique([*xs, *np.asarray(twin.get_xdata())], return_index=True)
+        xs, ys = places.tolist(), np.array([*ys, *np.asarray(twin.get_ydata())])[at]
+        twin.remove()
+    elif owner or earlier:
+        label, dash = f"{label}, for {owner or 'the second'}", "-" if earlier else dash
     ax.plot(
         xs, ys, ls=dash, lw=1.5, marker=marker, ms=6, mew=0, color=colour, label=label, gid=same
     )

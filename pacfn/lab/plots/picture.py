@@ -103,8 +103,7 @@ class Canvas(Generic[X]):
 
         if len(self._edges) == 1:
             ax.stairs(
-                3 * where - 0.5,
-                self._edges[0],
+                *self._steps(3 * where - 0.5),
                 baseline=-0.5,
                 fill=True,
                 color=colour,
@@ -123,7 +122,7 @@ class Canvas(Generic[X]):
     def bar(self, ax: Axes, where: Mask, height: float, colour: str, name: str) -> None:
         tops = height + 0.2 * where - 0.1
         ax.stairs(
-            tops, self._edges[0], baseline=height - 0.1, fill=True, color=colour, lw=0, label=name
+            *self._steps(tops), baseline=height - 0.1, fill=True, color=colour, lw=0, label=name
         )
 
     def outline(self, ax: Axes, where: Mask, colour: str, dash: str, name: str) -> None:
@@ -134,6 +133,11 @@ class Canvas(Generic[X]):
             )
         ax.plot([], [], ls=dash, lw=1.5, color=colour, label=name)
         self._frame(ax)
+
+    def _steps(self, heights: Array) -> tuple[Array, Array]:
+        """Heights and edges, with level neighbours made one."""
+        starts = np.flatnonzero(np.diff(heights, prepend=np.nan))
+        return heights[starts], self._edges[0][[*starts, -1]]
 
     def _frame(self, ax: Axes) -> None:
         (left, right), (bottom, top) = ((edges[0], edges[-1]) for edges in self._edges)

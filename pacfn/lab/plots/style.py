@@ -21,10 +21,11 @@ _ON_DARK = ("#9fd0ff", "#ff9e9e", "#d7b8ff", "#a5e6a5", "#e6c9a8")
 _BOUND_COLOURS = ("#d55e00", "#009e73", "#cc79a7", "#e69f00", "#3a9ad9", "#8a8a8a", "#a6761d")
 _DASHES = ("--", "-.", ":")
 _OFTEN_TOGETHER = (  # so these get different colours, and the rest follow
-    *("box_union", "box_binomial", "consistent_interval", "compression", "vc_consistent"),
-    *("vc_anthony_bartlett", "vc_lower", "finite_class", "conjunction_binomial", "half_line"),
-    *("vc_blumer", "hoeffding", "support_binomial"),
+    *("box_union", "box_binomial", "consistent_interval", "vc_consistent", "compression"),
+    *("vc_lower", "vc_anthony_bartlett", "finite_class", "conjunction_binomial", "half_line"),
+    "support_binomial",
 )
+_MARKERS = "osD^P"
 _CAPTION, _LEGEND = "pacfn caption", "pacfn legend"
 _LETTER = 0.56  # an average letter's width, in font sizes
 
@@ -49,6 +50,11 @@ def next_colour(ax: Axes) -> str:
     return next((colour for colour in colours if colour not in used), colours[0])
 
 
+def marker_for(colour: str) -> str:
+    """Each learner has a shape too, so that one shows behind another."""
+    return _MARKERS[(_ON_LIGHT + _ON_DARK).index(colour) % len(_MARKERS)]
+
+
 def bound_style(name: str) -> tuple[str, str]:
     """A colour and a dash that depend on the name alone."""
     known = list(dict.fromkeys([*_OFTEN_TOGETHER, *_BOUNDS]))
@@ -70,8 +76,6 @@ def annotate(
 
     The legend goes beside the axes; if `shared`, one below the figure serves all its panels.
     """
-    from matplotlib.font_manager import FontProperties
-
     figure = _figure(ax)
     spec = ax.get_subplotspec()
     if spec and figure.get_layout_engine() is None:
@@ -79,17 +83,20 @@ def annotate(
             figure.set_layout_engine("constrained")  # or the legend and caption would be cut off
     share = len(spec.colspan) / spec.get_gridspec().ncols if spec else ax.get_position().width
     width = 72 * figure.get_figwidth() * share  # of the panel, in points
-    small = FontProperties(size="small").get_size_in_points()
+    small = 0.83 * float(ax.xaxis.label.get_fontsize())
     beside = _legend(ax, shared and len(figure.axes) > 1, shared, width, small)
 
     ax.set_title("", parse_math=False)
-    letters = (width - beside) / (_LETTER * float(ax.title.get_fontsize()))
-    ax.set_title(fill(heading, max(16, int(letters))), parse_math=False)
+    letters = (width - beside - 4.5 * small) / (_LETTER * float(ax.title.get_fontsize()))
+    unbroken = heading.replace(" = ", "\0=\0")
+    ax.set_title(fill(unbroken, max(14, int(letters))).replace("\0", " "), parse_math=False)
     ax.set_xlabel(xlabel)
     ax.set_ylabel(ylabel)
     notes = list(dict.fromkeys(note for note in [*earlier_caption(ax), *notes] if note))
     for text in [text for text in ax.texts if text.get_gid() == _CAPTION]:
         text.remove()
+    if not notes:
+        return ax
     ax.annotate(
         fill(" ".join(notes), max(24, int((width - 9 * small) / (_LETTER * small)))),
         (0, 0),
@@ -97,7 +104,7 @@ def annotate(
         xycoords=("axes fraction", ax.xaxis.label),
         textcoords="offset points",
         va="top",
-        fontsize="small",
+        fontsize=small,
         color=ink(ax),
         parse_math=False,
         gid=_CAPTION,
@@ -131,7 +138,7 @@ def _legend(ax: Axes, below: bool, shared: bool, width: float, small: float) -> 
     blanks, handles = [" "] * len(named), list(named.values())
     if below:
         legend = figure.legend(
-            handles, blanks, loc="outside lower center", ncols=3, frameon=False, fontsize="small"
+            handles, blanks, loc="outside lower center", ncols=3, frameon=False, fontsize=small
         )
     else:
         legend = ax.legend(
@@ -140,7 +147,7 @@ def _legend(ax: Axes, below: bool, shared: bool, width: float, small: float) -> 
             loc="upper left",
             bbox_to_anchor=(1.01, 1),
             frameon=False,
-            fontsize="small",
+            fontsize=small,
         )
     legend.set_gid(_LEGEND if shared else None)
     for text, words in zip(legend.get_texts(), texts, strict=True):

@@ -1,0 +1,33 @@
+"""What a release gave, every later one gives. Names, parameters and columns may be added."""
+
+import json
+
+import pytest
+import released
+
+RECORD = json.loads(released.RECORD.read_text())
+
+
+def differences(old, new, path=""):
+    if isinstance(old, dict) and isinstance(new, dict):
+        pairs = [(key, value, new.get(key, "missing")) for key, value in old.items()]
+    elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        pairs = list(zip(range(len(old)), old, new, strict=True))
+    else:
+        # SciPy's last digits may vary with the platform.
+        close = isinstance(old, float) and new == pytest.approx(old, rel=1e-12, abs=0)
+        return [] if close or old == new else [f"{path}: was {old}, is {new}"]
+    return [each for key, *both in pairs for each in differences(*both, f"{path}/{key}")]
+
+
+@pytest.mark.parametrize("part", released.PARTS)
+def test_the_release_still_holds(part):
+    assert differences(RECORD[part.__name__], json.loads(json.dumps(part()))) == []
+
+
+def test_a_change_is_noticed_and_an_addition_is_not():
+    assert differences({"a": [1.0, {"b": 2}]}, {"a": [1.0, {"b": 2, "c": 3}], "d": 4}) == []
+    assert differences({"a": [1.0, {"b": 2}]}, {"a": [1.01, {}]}) == [
+        "/a/0: was 1.0, is 1.01",
+        "/a/1/b: was 2, is missing",
+    ]
