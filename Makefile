@@ -18,7 +18,7 @@ test: $(DEV)/ready $(PYRIGHT)/ready
 
 # GHC is the path of the article's compiled Haskell; see docs/performance.md.
 benchmark: $(DEV)/ready
-	$(DEV)/bin/python tests/benchmarks/run.py $(if $(GHC),--ghc $(GHC)) $(ONLY)
+	$(DEV)/bin/python tests/benchmarks/run.py $(if $(GHC),--ghc $(GHC)) $(if $(AGAINST),--against $(AGAINST)) $(ONLY)
 
 $(RUN)/ready: pyproject.toml
 	$(PYTHON) -m venv $(RUN)

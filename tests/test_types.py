@@ -45,7 +45,7 @@ assert_type(point.map(lambda x: x > 0).bind(lambda b: p.random_int(0, b)), p.Ran
 assert_type(p.fork(p.sequence([point])), p.Rand[Sequence[float]])
 assert_type(p.tuple_of(point, p.random_bool), p.Rand[tuple[float, bool]])
 assert_type(p.mixture([(point, 1), (p.normal(0, 1), 2)]), p.Rand[float])
-assert_type(p.such_that(p.weighted([("a", 1)]), lambda s: s < "b"), p.Rand[str])
+assert_type(p.such_that(p.weighted([(input(), 1)]), lambda s: s < "b"), p.Rand[str])
 assert_type(bounds.box_union(2).sample_size(0.1, 0.1), int)
 assert_type(lab.true_error(point, p.never, p.HalfLine(1)), Maybe[float])
 assert_type(p.eval_rand(lab.run_trials(lab.Problem(pac), 1, 1), gen).errors, Sequence[float])
@@ -61,7 +61,7 @@ p.PACTuple(p.random_point, p.random_box, p.learn_hyperbox, 0.1)
 p.PACTuple(point, concepts, p.erm([p.HalfLine(0), p.never]), 0.1)
 
 assert_type(p.learn_interval(data_list=[(0.5, True)]), Callable[[float], bool])
-assert_type(p.get_positive_points([("a", True)]), Sequence[str])
+assert_type(p.get_positive_points([(input(), True)]), Sequence[str])
 assert_type(p.learn_box([((0.5, 0.5), True)])((0.1, 0.2)), bool)
 assert_type(p.traced(pac), p.PACTuple[float, bool])
 assert_type(p.traced(point), p.Rand[float])
@@ -74,21 +74,21 @@ assert_type(p.lift_rand(lambda g: (1.5, g)), p.Rand[float])
 def colour(x: float) -> str:
     return "red" if x < 1 else "blue"
 
-def nearest(data: p.Dataset[float, str]) -> p.Concept[float, str]:
-    return lambda x: min(data, key=lambda example: abs(example[0] - x))[1]
+def recall(data: p.Dataset[float, str]) -> p.Concept[float, str]:
+    return lambda x: dict(data).get(x, "red")
 
 def guess(data: p.Dataset[float, str]) -> p.Rand[p.Concept[float, str]]:
-    return p.shuffle(data).map(nearest)
+    return p.shuffle(data).map(recall)
 
 def colours() -> p.Distribution[p.Concept[float, str]]:
-    return p.Rand.from_value(colour)
+    return p.choice([colour])
 
 named = p.PACTuple(point, colours(), p.randomised(guess), 0.1)
 assert_type(lab.Problem(named), lab.Problem[float, str])
 assert_type(p.eval_rand(lab.run_trial(named, 5), gen), lab.Trial[float, str])
 assert_type(p.eval_rand(lab.measure_curve(named, [5], 9), gen)[0].ci_low, float)
 assert_type(testing.datasets(named).example(), list[tuple[float, str]])
-assert_type(lab.from_data([1.5], input().split(), nearest, 0.1), lab.Problem[float, str])
+assert_type(lab.from_data([1.5], input().split(), recall, 0.1), lab.Problem[float, str])
 assert_type(lab.labellings(pac, [0.5]), frozenset[tuple[bool, ...]])
 assert_type(p.eval_rand(lab.vc_dimension(pac), gen).points, Sequence[float])
 old: lab.Problem[float] = lab.Problem(pac, noise=lambda x, label: 0.2 if label else 0.1)

@@ -20,7 +20,7 @@ Y = TypeVar("Y")
 
 _POOL = 200  # points drawn for a candidate to choose among
 _LARGE = 1000  # points of a large support
-_TARGETS = 100  # drawn to choose a heavy one, or a shattered set, among
+_TARGETS = 400  # drawn to choose a heavy one, or a shattered set, among
 _SIZES = weighted([(1, 0.5), (2, 5), (3, 3), (4, 2), (6, 2), (9, 1), (14, 1), (24, 0.5)])
 
 
@@ -94,7 +94,7 @@ def many_points(pac: PACTuple[X, Y]) -> Do[Candidate[X, Y]]:
 def shattered_points(pac: PACTuple[X, Y]) -> Do[Candidate[X, Y]]:
     """The lower bound's distribution: one heavy point, and others just too heavy r at a time."""
     pool = pack((yield from sample_from(_POOL, pac.distribution)))
-    targets = yield from sample_from(4 * _TARGETS, pac.generate_concept)
+    targets = yield from sample_from(_TARGETS, pac.generate_concept)
     places = _shattered(np.array([_positive(target, pool) for target in targets]))
     light = len(places) - 1
     needed = yield from random_int(

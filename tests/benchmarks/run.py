@@ -9,34 +9,42 @@ sys.path.insert(1, str(Path(__file__).parents[1]))  # for the tests' support.py
 
 import scale
 import speed
+import tables
+import tracing
 import validity
 
 import pacfn
 
-NEED_GHC = [speed.haskell, speed.seeds]
+NEEDS = {speed.haskell: "ghc", speed.seeds: "ghc", speed.other_version: "against"}
 OTHERS = [
-    *(speed.arrays, speed.commands),
+    *(speed.arrays, speed.commands, tracing.traced, tracing.traced_memory),
+    *(tables.learning_curve, tables.known_tables),
     *(scale.workers, scale.growth, scale.learners, scale.memory),
     *(validity.closed_forms, validity.coverage, validity.verdicts, validity.hard_cases),
+    *(validity.sampled_coverage, validity.dimensions, validity.close_pairs),
 ]
 
 
 def main():
-    known = {each.__name__: each for each in NEED_GHC + OTHERS}
+    known = {each.__name__: each for each in [*NEEDS, *OTHERS]}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("only", nargs="*", help=f"any of: {' '.join(known)}")
     parser.add_argument("--ghc", type=Path, help="the article's Haskell, compiled")
+    parser.add_argument("--against", type=Path, help="a folder that holds another pacfn package")
     parser.add_argument("--rounds", type=int, default=3, help="the quickest of these is kept")
     options = parser.parse_args()
     if unknown := set(options.only) - set(known):
         parser.error(f"no such benchmark: {' '.join(sorted(unknown))}")
     if options.ghc and not options.ghc.is_file():
         parser.error(f"--ghc: {options.ghc} is not a file")
+    if options.against and not (options.against / "pacfn").is_dir():
+        parser.error(f"--against: {options.against} has no pacfn in it")
     compileall.compile_dir(pacfn.__path__[0], quiet=1)  # as an installed copy is
     for name in options.only or known:
         print(f"{name}: {known[name].__doc__}")
-        skipped = known[name] in NEED_GHC and not options.ghc
-        for line in ["skipped: it needs --ghc"] if skipped else known[name](options):
+        need = NEEDS.get(known[name])
+        skipped = need and not getattr(options, need)
+        for line in [f"skipped: it needs --{need}"] if skipped else known[name](options):
             print(f"  {line}", flush=True)
 
 

@@ -1,6 +1,7 @@
 """How time and memory grow, and what a second worker gives."""
 
 import sys
+import tempfile
 from functools import partial
 
 from support import draw
@@ -75,8 +76,11 @@ def memory(options):
 
 
 def workers(options):
-    """A long run on one worker and on two, which must print the same."""
-    line = "curve box --trials 3000 --seed 42 --format csv --jobs"
-    one, two = in_turns(options.rounds, partial(pacfn, f"{line} 1"), partial(pacfn, f"{line} 2"))
+    """`pacfn reproduce` on one worker and on two, which must print the same."""
+    with tempfile.TemporaryDirectory() as out:
+        line = f"reproduce --seed 42 --out {out} --jobs"
+        one, two = in_turns(
+            options.rounds, partial(pacfn, f"{line} 1"), partial(pacfn, f"{line} 2")
+        )
     assert one.out == two.out
     yield f"{one.seconds / two.seconds:.2f} times ({one.seconds:.1f} s, {two.seconds:.1f} s)"

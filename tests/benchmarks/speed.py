@@ -2,11 +2,14 @@
 
 import random
 import sys
-import tempfile
+from contextlib import chdir
 from functools import partial
 
 import tiers
+from support import ROOT
 from timing import in_turns, one_core, pacfn, process, timed
+
+PLAIN = ROOT / "docs/examples/plain_article.py"
 
 # The Haskell program's name for a problem, pacfn's, then trials, step and the last m.
 TABLES = [
@@ -28,9 +31,8 @@ def haskell(options):
     """Whole processes against `ghc -O2`, which must print the same bytes."""
     for table in TABLES:
         theirs, ours = _rivals(options.ghc, tiers.SEED, *table)
-        rivals = {"pacfn": ours}
-        if table[0] == "interval":
-            rivals["lambdas"] = partial(process, sys.executable, tiers.__file__, "lambdas")
+        plain = partial(process, sys.executable, PLAIN, table[0].partition(":")[0], table[2])
+        rivals = {"pacfn": ours, "plain Python, traced": plain}
         with one_core():
             ghc, *others = in_turns(options.rounds, theirs, *rivals.values())
         for name, ran in zip(rivals, others, strict=True):
@@ -39,6 +41,46 @@ def haskell(options):
                 f"{table[0]}, {name}: {ghc.seconds / ran.seconds:.2f} times GHC's speed "
                 f"({ran.seconds:.2f} s against {ghc.seconds:.2f} s), {ran.megabytes:.0f} MB"
             )
+
+
+_TIMED = """
+import time, pacfn as p
+from pacfn import lab
+run, times = {}, []
+for _ in range(5):
+    start = time.perf_counter()
+    p.eval_rand(run, p.mk_std_gen(1))
+    times.append(time.perf_counter() - start)
+print(min(times))
+"""
+_PIECES = {
+    "intervals over random_int(0, 99)": "lab.measure_delta(p.PACTuple(p.random_int(0, 99), "
+    "p.Rand.from_value(p.Interval(20, 60)), p.learn_interval, 0.01), 300, 10)",
+    "a normal inside a bind": "p.sample_from(10_000, p.normal(0, 1).bind(lambda m: p.normal(m, 1)))",
+}
+
+
+def other_version(options):
+    """This checkout against the pacfn in the folder given as --against."""
+
+    def within(folder, *words):
+        with chdir(folder):
+            return process(sys.executable, *words)
+
+    def side_by_side(*words):
+        with one_core():
+            return in_turns(
+                options.rounds, *(partial(within, f, *words) for f in (options.against, ROOT))
+            )
+
+    for name, ours, n, step, max_m in TABLES:
+        line = f"curve {ours} --trials {n} --step {step} --max-m {max_m} --seed 42 --format article"
+        old, new = side_by_side("-m", "pacfn", *line.split())
+        assert old.out == new.out
+        yield f"{name}: {new.seconds / old.seconds:.2f} of its time ({new.seconds:.2f} s, {old.seconds:.2f} s)"
+    for name, run in _PIECES.items():
+        old, new = (float(each.out) for each in side_by_side("-c", _TIMED.format(run)))
+        yield f"{name}: {old / new:.1f} times its speed ({new:.4f} s, {old:.4f} s)"
 
 
 def seeds(options):
@@ -67,12 +109,10 @@ def arrays(options):
 
 def commands(options):
     """How long a user waits."""
-    with tempfile.TemporaryDirectory() as out:
-        for line in (
-            "bound finite-class --size 3^1000 --epsilon 1e-9 --delta 1e-300",
-            "bound box --dim 4 --epsilon 0.01 --delta 0.05",
-            "complexity box-cube --dim 1,2,4,8,16 --epsilon 0.1 --delta 0.05 --seed 1",
-            "reproduce --seed 42 --out {out}",
-        ):
-            (ran,) = in_turns(options.rounds, partial(pacfn, line.format(out=out)))
-            yield f"{ran.seconds:.2f} s: pacfn {line.format(out='DIR')}"
+    for line in (
+        "bound finite-class --size 3^1000 --epsilon 1e-9 --delta 1e-300",
+        "bound box --dim 4 --epsilon 0.01 --delta 0.05",
+        "complexity box-cube --dim 1,2,4,8,16 --epsilon 0.1 --delta 0.05 --seed 1",
+    ):
+        (ran,) = in_turns(options.rounds, partial(pacfn, line))
+        yield f"{ran.seconds:.2f} s: pacfn {line}"

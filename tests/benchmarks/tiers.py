@@ -1,6 +1,4 @@
-"""The article's interval table, written five ways. As a script, it prints one of them."""
-
-import sys
+"""The article's interval table, written four ways."""
 
 import numpy as np
 
@@ -27,10 +25,6 @@ def with_concepts(interval):
 
 def built_in():
     return table(p.interval_pac)
-
-
-def lambdas():
-    return with_concepts(lambda low, high: lambda x: low <= x <= high)
 
 
 def vectorized():
@@ -74,7 +68,3 @@ def ghc_loop():
             failures += _fails(low, high, train, test)
         rows.append(format_row(m, int(failures) / TRIALS))
     return "".join(rows)
-
-
-if __name__ == "__main__":
-    print(globals()[sys.argv[1]]())
