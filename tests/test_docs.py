@@ -10,6 +10,8 @@ import tomllib
 from pathlib import Path
 
 import matplotlib.pyplot as plt
+import nbclient
+import nbformat
 import pytest
 import typer
 from snippets import blocks, output_of
@@ -61,6 +63,10 @@ def check_setup_command(words):
     """These install packages or run this very suite, so they get a dry run."""
     if words[0] == "make":
         subprocess.run([*words, "--dry-run"], cwd=ROOT, check=True, capture_output=True)
+    elif words[0] == "pytest":
+        assert words == ["pytest"]
+    elif words[0] == "pacfn":  # `test_reproduce` runs it with fewer trials
+        typer.main.get_command(app).commands[words[1]].make_context(words[1], words[2:])
     else:
         extras = re.fullmatch(r"pip install \.(?:\[(.*)\])?", " ".join(words))[1]
         project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
@@ -97,7 +103,9 @@ EXAMPLES = {
 }
 
 
-@pytest.mark.parametrize("script", sorted(ROOT.glob("docs/examples/*.py")), ids=name_of)
+@pytest.mark.parametrize(
+    "script", [ROOT / f"docs/examples/{name}.py" for name in EXAMPLES], ids=name_of
+)
 def test_examples(script, tmp_path, monkeypatch, capsys):
     trials, figures = EXAMPLES[script.stem]
     monkeypatch.chdir(tmp_path)
@@ -109,3 +117,42 @@ def test_examples(script, tmp_path, monkeypatch, capsys):
         measured = float(re.search(rf"{before}(\d[\d.]*)", printed)[1])
         assert abs(measured - truth) <= 5 * deviation / trials**0.5, printed
     assert (tmp_path / f"{script.stem}.png").stat().st_size
+
+
+# The dimension, the fewest trials that can confirm δ, and the true m where it is known.
+CLASSES = {"parities": (6, 200, 10), "decision_lists": (5, 200, None), "half_spaces": (3, 35, None)}
+
+
+@pytest.mark.parametrize("name", CLASSES)
+def test_classes_of_ones_own(name, monkeypatch, capsys):
+    dim, trials, truth = CLASSES[name]
+    monkeypatch.setattr(sys, "argv", [name, str(trials)])
+    runpy.run_path(str(ROOT / f"docs/examples/{name}.py"))
+    printed = capsys.readouterr().out
+    assert f"VC dimension at least {dim}\n" in printed
+    low, high, enough = map(
+        int, re.search(r"(?s)interval (\d+) to (\d+).*sufficient: (\d+)", printed).groups()
+    )
+    assert low <= (truth or low) <= high < enough
+    assert re.findall(r"(\d+) labellings; Cover: \1\n", printed) == ["14", "32"] * (
+        name == "half_spaces"
+    )
+
+
+def test_every_example_is_run():
+    scripts = {script.stem for script in ROOT.glob("docs/examples/*.py")}
+    assert scripts == {*EXAMPLES, *CLASSES, "plain_article"}  # the last, by test_traced.py
+
+
+def test_the_tour_gives_the_outputs_that_it_shows(tmp_path):
+    def texts(notebook):
+        return [
+            re.sub(r"(\.\d{6})\d+", r"\1", output.get("text") or output["data"]["text/plain"])
+            for cell in notebook.cells
+            for output in cell.get("outputs", ())
+            if output.get("name") != "stderr"  # such as Matplotlib building its font cache
+        ]
+
+    tour = nbformat.read(ROOT / "docs/tour.ipynb", 4)
+    shown = texts(tour)
+    assert texts(nbclient.execute(tour, cwd=str(tmp_path))) == shown

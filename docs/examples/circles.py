@@ -22,9 +22,8 @@ gen = p.mk_std_gen(1)
 
 print("the formula gives", one_ring().sample_size(0.02, 0.05))
 print(p.eval_rand(lab.sample_complexity(problem, 0.02, 0.05, trials=trials), gen))
-runs = [lab.measure_delta(problem, m, trials, risk="exact") for m in range(0, 201, 25)]
-curve = p.eval_rand(p.sequence(runs), gen)
+curve = p.eval_rand(lab.measure_curve(problem, range(0, 201, 25), trials, risk="exact"), gen)
 print(curve[4])
 _, ax = plt.subplots(figsize=(9, 4.5), layout="constrained")
-lab.plot_curve(ax, problem, curve, risk="exact")
+lab.plot_curve(ax, problem, curve)
 plt.savefig("circles.png")

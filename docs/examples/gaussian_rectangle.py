@@ -9,8 +9,8 @@ from pacfn import bounds, lab
 
 trials = int(sys.argv[1]) if sys.argv[1:] else 2000
 gen, spare = p.split(p.mk_std_gen(1))
-correlate = p.vectorized(lambda z: (z[0], 0.8 * z[0] + 0.6 * z[1]))
-points = p.tuple_of(p.normal(0, 1), p.normal(0, 1)).map(correlate)
+plane = p.tuple_of(p.normal(0, 1), p.normal(0, 1))
+points = p.traced(plane.map(lambda z: (z[0], 0.8 * z[0] + 0.6 * z[1])))
 side = p.random_bounds.map(lambda ends: p.is_in_interval(6 * ends[0] - 3, 6 * ends[1] - 3))
 boxes = p.tuple_of(side, side).map(lambda sides: p.box_interval(*sides))
 many = p.eval_rand(p.sample_from(50_000, points), spare)

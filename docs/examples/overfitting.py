@@ -1,7 +1,6 @@
 """Three intervals, 15% of labels flipped: too many intervals fit the noise. A holdout picks k."""
 
 import sys
-from collections.abc import Sequence
 
 import matplotlib.pyplot as plt
 
@@ -13,7 +12,7 @@ target = p.Rand.from_value(p.IntervalUnion(((0.0, 0.2), (0.4, 0.6), (0.8, 1.0)))
 ks = [1, 2, 3, 4, 6, 8, 12, 16]
 
 
-def by_holdout(data: Sequence[tuple[float, bool]]) -> p.Concept[float, bool]:
+def by_holdout(data: p.Dataset[float, bool]) -> p.Concept[float, bool]:
     return p.erm(p.learn_k_intervals(k)(data[:150]) for k in ks)(data[150:])
 
 

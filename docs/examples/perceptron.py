@@ -1,8 +1,6 @@
 """The perceptron on a random line through the square. The concept and learner are all ours."""
 
-import random
 import sys
-from collections.abc import Sequence
 
 import matplotlib.pyplot as plt
 
@@ -11,7 +9,7 @@ from pacfn import lab
 
 
 def half_plane(a: float, b: float, c: float) -> p.Concept[p.Point, bool]:
-    return p.vectorized(lambda q: a * q[0] + b * q[1] + c > 0)
+    return lambda q: a * q[0] + b * q[1] + c > 0
 
 
 @p.do
@@ -20,19 +18,22 @@ def random_line() -> p.Do[p.Concept[p.Point, bool]]:
     return half_plane(v - y, x - u, u * y - x * v)
 
 
-def perceptron(data: Sequence[tuple[p.Point, bool]]) -> p.Concept[p.Point, bool]:
+@p.randomised
+@p.do
+def perceptron(data: p.Dataset[p.Point, bool]) -> p.Do[p.Concept[p.Point, bool]]:
     signed = [(x, y, 1) if label else (-x, -y, -1) for (x, y), label in data]
     a = b = c = 0.0
-    choose = random.Random(0).choice  # seeded, so that the learner is a pure function
     while wrong := [s for s in signed if a * s[0] + b * s[1] + c * s[2] <= 0]:
-        x, y, sign = choose(wrong)
+        x, y, sign = wrong[(yield from p.random_int(0, len(wrong) - 1))]
         a, b, c = a + x, b + y, c + sign
     return half_plane(a, b, c)
 
 
 trials = int(sys.argv[1]) if sys.argv[1:] else 2000
 square = p.tuple_of(p.uniform(-1, 1), p.uniform(-1, 1))
-problem = lab.Problem(p.PACTuple(square, random_line, perceptron, 0.05), name="perceptron")
+problem = lab.Problem(
+    p.traced(p.PACTuple(square, random_line, perceptron, 0.05)), name="perceptron"
+)
 runs = p.eval_rand(
     p.sequence(lab.run_trials(problem, m, trials) for m in (10, 25, 50, 100)), p.mk_std_gen(1)
 )

@@ -59,7 +59,7 @@ def learn_interval_loosest(data_list: Dataset[float, bool]) -> Concept[float, bo
 def learn_interval_widest_gap(data_list: Dataset[float, bool]) -> Concept[float, bool]:
     """As the loosest, but with nothing positive it claims the unit interval's widest gap.
 
-    It is consistent, yet breaks the bound that "PAC Examples" gives: see docs/errata.md.
+    It is consistent, yet breaks the bound that "PAC Examples" gives: see docs/article.md.
     """
     positives, negatives = by_label(examples := pack(data_list))
     if positives:

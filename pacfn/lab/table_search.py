@@ -1,5 +1,6 @@
 """A table's least m. δ can rise again as fewer rows are held out, so the search goes upward."""
 
+import math
 from typing import Generic, TypeVar
 
 from pacfn.lab.captions import HELD_OUT_NOTE
@@ -11,7 +12,7 @@ Y = TypeVar("Y")
 
 PER_DOUBLING = 2  # sizes in the grid
 _BLOCK = 20  # trials between looks
-_HALVINGS = 2  # of the step of the grid in which the goal is first met
+_PARTS = 3  # of the step of the grid in which the goal is first met
 _FURTHER = 3  # sizes tried from there on, for the interval's upper end
 
 
@@ -25,10 +26,9 @@ def search_table(runner: Runner[X, Y], goal: Goal) -> Found:
     )
     if fits is None:
         raise ValueError(_not_shown(runner, goal, errors))
-    short, m = goal.after(fits) - 1, sizes[fits]
-    for _ in range(_HALVINGS if fits else 0):
-        if short < (middle := (short + m) // 2):
-            short, m = (short, middle) if errors.at_most(goal.fitting, middle) else (middle, m)
+    short, step = goal.after(fits) - 1, sizes[fits] - goal.after(fits) + 1
+    between = (short + math.ceil(step * part / _PARTS) for part in range(1, _PARTS + 1))
+    m = next(size for size in between if errors.at_most(goal.fitting, size))
 
     tried = sizes[fits : fits + _FURTHER]
     cautions: tuple[str, ...] = ()

@@ -56,7 +56,7 @@ print(min(times))
 _PIECES = {
     "intervals over random_int(0, 99)": "lab.measure_delta(p.PACTuple(p.random_int(0, 99), "
     "p.Rand.from_value(p.Interval(20, 60)), p.learn_interval, 0.01), 300, 10)",
-    "a normal inside a bind": "p.sample_from(10_000, p.normal(0, 1).bind(lambda m: p.normal(m, 1)))",
+    "a normal inside a bind": "p.sample_from(9999, p.normal(0, 1).bind(lambda m: p.normal(m, 1)))",
 }
 
 
@@ -77,7 +77,8 @@ def other_version(options):
         line = f"curve {ours} --trials {n} --step {step} --max-m {max_m} --seed 42 --format article"
         old, new = side_by_side("-m", "pacfn", *line.split())
         assert old.out == new.out
-        yield f"{name}: {new.seconds / old.seconds:.2f} of its time ({new.seconds:.2f} s, {old.seconds:.2f} s)"
+        times = f"{new.seconds:.2f} s, {old.seconds:.2f} s"
+        yield f"{name}: {new.seconds / old.seconds:.2f} of its time ({times})"
     for name, run in _PIECES.items():
         old, new = (float(each.out) for each in side_by_side("-c", _TIMED.format(run)))
         yield f"{name}: {old / new:.1f} times its speed ({new:.4f} s, {old:.4f} s)"

@@ -57,8 +57,11 @@ def known_tables(options):
         yield f"{name}: " + "; ".join(
             f"m = {r.m}: {r.mean_error:.3f}, δ = {r.delta().delta:.3f}" for r in runs
         )
-    fits, problem = [], lab.from_data(*CANCER, p.from_estimator(LOGISTIC), 0.05)
-    found = draw(
-        lab.sample_complexity(problem, 0.05, 0.05, trials=300, jobs=-1, progress=fits.append)
-    )
-    yield f"the search: m = {found.m} ({found.m_low} to {found.m_high}), in {sum(fits):,} fits"
+    problem = lab.from_data(*CANCER, p.from_estimator(LOGISTIC), 0.05)
+    for seed in range(5):
+        fits = []
+        search = lab.sample_complexity(
+            problem, 0.05, 0.05, trials=300, jobs=-1, progress=fits.append
+        )
+        found = draw(search, seed)
+        yield f"seed {seed}: m = {found.m} ({found.m_low} to {found.m_high}), in {sum(fits):,} fits"

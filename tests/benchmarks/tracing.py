@@ -19,6 +19,10 @@ def fixed(points, concept):
     return p.PACTuple(points, p.Rand.from_value(concept), lambda _: concept, 0.01)
 
 
+def half_space(point):
+    return sum(w * x for w, x in zip(WEIGHTS, point, strict=True)) > 0
+
+
 @p.do
 def branching():
     heads = yield from p.bernoulli(0.3)
@@ -34,9 +38,8 @@ def ragged():
 
 SPACE, BITS = p.vector_of(5, p.normal(0, 1)), p.random_bool_vector(16)
 PROBLEMS = {
-    "a half-space in 5 dimensions": fixed(
-        SPACE, lambda q: sum(w * x for w, x in zip(WEIGHTS, q, strict=True)) > 0
-    ),
+    "a half-space in 5 dimensions, on Gaussian points": fixed(SPACE, half_space),
+    "the same, on uniform points": fixed(p.vector_of(5, p.uniform(-1, 1)), half_space),
     "a block that branches": fixed(branching, p.HalfLine(1)),
     "a block whose branches use unequal words": fixed(ragged, p.HalfLine(1)),
     "math.hypot, which is not followed": fixed(SPACE, lambda q: math.hypot(*q) < 2),
@@ -71,4 +74,4 @@ def traced_memory(options):
             ).megabytes
             for pac in (f"p.{built_in}", f"p.traced(plain[{own!r}])")
         )
-        yield f"{own}: {ours / theirs:.1f} times the built-in problem's ({ours:.0f} MB, {theirs:.0f} MB)"
+        yield f"{own}: {ours / theirs:.1f} times the built-in ({ours:.0f} MB, {theirs:.0f} MB)"

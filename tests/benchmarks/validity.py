@@ -92,7 +92,7 @@ def sampled_coverage(options):
         hits = sum(each.m_low <= truth <= each.m_high for each in found)
         assert at_most(runs - hits, runs, 0.05)
         ends = max(each.m_low for each in found), min(each.m_high for each in found)
-        yield f"d = {dim}, ε = {epsilon}: {truth} is covered in {hits} of {runs} runs; all hold {ends}"
+        yield f"d = {dim}, ε = {epsilon}: {truth} is in {hits} of {runs} intervals; all hold {ends}"
 
 
 def dimensions(options):
