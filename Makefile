@@ -3,17 +3,24 @@ RUN := .venv/run
 DEV := .venv/dev
 PYRIGHT := .venv/pyright
 
-.PHONY: reproduce test benchmark
+# Modules are compiled as they are first used, and not all at install, which takes far longer.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: reproduce test lint suite benchmark
 
 reproduce: $(RUN)/ready
 	$(RUN)/bin/pacfn reproduce --out results --seed 42 --jobs -1
 
-test: $(DEV)/ready $(PYRIGHT)/ready
-	$(DEV)/bin/python -m compileall -q pacfn
+test:
+	$(MAKE) --jobs 2 lint suite
+
+lint: $(DEV)/ready
 	$(DEV)/bin/ruff check .
 	$(DEV)/bin/ruff format --check pacfn tests docs/examples
 	$(DEV)/bin/mypy --strict pacfn
 	$(DEV)/bin/lint-imports
+
+suite: $(DEV)/ready $(PYRIGHT)/ready
 	$(DEV)/bin/pytest -q -n 2 --dist worksteal
 
 # GHC is the path of the article's compiled Haskell; see docs/performance.md.
@@ -22,12 +29,12 @@ benchmark: $(DEV)/ready
 
 $(RUN)/ready: pyproject.toml
 	$(PYTHON) -m venv $(RUN)
-	$(RUN)/bin/python -m pip install --quiet --editable .
+	$(RUN)/bin/python -m pip install --quiet --no-compile --editable .
 	touch $@
 
 $(DEV)/ready: pyproject.toml
 	$(PYTHON) -m venv $(DEV)
-	$(DEV)/bin/python -m pip install --quiet --editable ".[dev]"
+	$(DEV)/bin/python -m pip install --quiet --no-compile --editable ".[dev]"
 	touch $@
 
 # Without npm its tests are skipped, except where CI is set.

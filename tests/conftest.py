@@ -1,9 +1,11 @@
+import os
 import shlex
 import sys
 from typing import NamedTuple
 
 import pytest
 from hypothesis import HealthCheck, settings
+from support import ROOT
 
 from pacfn.cli.app import run
 
@@ -15,6 +17,9 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+# Users' files are checked in several folders, and reading NumPy's types afresh is slow.
+os.environ["MYPY_CACHE_DIR"] = str(ROOT / ".mypy_cache" / "user")
 
 
 class Ran(NamedTuple):

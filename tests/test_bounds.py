@@ -7,7 +7,9 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from pacfn import bounds as b
-from pacfn.cli.bound import BOUNDS, parameters
+from pacfn.cli.bound import NAMES, parameters
+
+BOUNDS = {name: kind for name, kind in NAMES.items() if issubclass(kind, b.Bound)}
 
 WORKED = [
     (b.half_line(), 0.1, 0.05, 37),

@@ -11,7 +11,7 @@ from support import draw
 
 import pacfn as p
 from pacfn import bounds
-from pacfn.cli.bound import BOUNDS
+from pacfn.cli.bound import NAMES
 from pacfn.lab import Estimate, shatters
 from pacfn.lab.catalogue import PROBLEMS
 
@@ -133,7 +133,7 @@ def test_a_problem_lists_its_bounds_tightest_first(pacfn):
 
 
 def test_list_version_and_help(pacfn):
-    assert set(pacfn("list").out.split()) >= {*PROBLEMS, *BOUNDS}
+    assert set(pacfn("list").out.split()) >= {*PROBLEMS, *NAMES}
     assert pacfn("--version") == (0, f"pacfn {p.__version__}\n", "")
     for command in ("curve", "bound", "complexity", "show", "vc", "reproduce", "list"):
         text = re.sub(r"\x1b\[[\d;]*m", "", pacfn(f"{command} --help").out)

@@ -119,8 +119,7 @@ PYRIGHT = ROOT / ".venv/pyright/node_modules/.bin/pyright"
 
 def by_mypy(folder):
     command = [sys.executable, "-m", "mypy", "--strict", "--config-file=", "good.py", "bad.py"]
-    cache = f"--cache-dir={ROOT / '.mypy_cache' / 'user'}"
-    ran = subprocess.run([*command, cache], cwd=folder, capture_output=True, text=True)
+    ran = subprocess.run(command, cwd=folder, capture_output=True, text=True)
     assert "checked 2 source files" in ran.stdout, ran
     found = [line.split(":", 2) for line in ran.stdout.splitlines() if ": error:" in line]
     return [(name, int(line), text) for name, line, text in found]

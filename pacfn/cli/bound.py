@@ -9,7 +9,7 @@ import typer
 
 from pacfn import bounds
 from pacfn._checks import brief
-from pacfn.bounds import Bound, LowerBound, NoGuarantee
+from pacfn.bounds import LowerBound, NoGuarantee
 from pacfn.bounds.solvers import Relation
 from pacfn.cli import formats, loading, options, terminal
 from pacfn.cli.numbers import parse_whole
@@ -25,7 +25,6 @@ NAMES: Mapping[str, type[Relation]] = {
     for name in bounds.__all__
     if name.islower() and isinstance(kind := getattr(bounds, name), type)
 }
-BOUNDS = {name: kind for name, kind in NAMES.items() if issubclass(kind, Bound)}
 
 
 class _Answer(NamedTuple):

@@ -1,13 +1,11 @@
 """From a PROBLEM argument to a problem: a built-in name, `file.py:name` or `module:name`."""
 
-import ast
 import importlib
 import importlib.util
 import inspect
 import os
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -15,6 +13,7 @@ from types import ModuleType
 from typing import Any, NamedTuple, TypeVar
 
 from pacfn._checks import brief
+from pacfn.cli.inputs import files_read
 from pacfn.lab import Problem
 from pacfn.lab.catalogue import Entry, build, find
 from pacfn.lab.parcels import USER_MODULE
@@ -51,7 +50,7 @@ class Loaded(NamedTuple):
 
 
 def load(choice: Choice, dims: Sequence[int | None]) -> Loaded:
-    with _files_read(is_users(choice.spec)) as inputs:
+    with files_read(is_users(choice.spec)) as inputs:
         entry = _entry(choice.spec)
         problems = {dim or entry.dim or 1: _configured(choice, entry, dim) for dim in dims}
     return Loaded(entry=entry, problems=problems, inputs=inputs)
@@ -69,37 +68,6 @@ def hint(choice: Choice, problem: Problem[Any, Any]) -> str:
         and table_of(problem) is None
     )
     return "--traced runs pure Python on arrays, often 10 to 100 times faster" * could_help
-
-
-@contextmanager
-def _files_read(wanted: bool) -> Iterator[set[str]]:
-    found: set[str] = set()
-
-    def note(event: str, args: tuple[Any, ...]) -> None:
-        if wanted and event == "open" and not isinstance(args[0], int):
-            found.add(os.path.abspath(os.fsdecode(args[0])))
-
-    if wanted:
-        sys.addaudithook(note)  # it cannot be removed, only made idle
-    try:
-        yield found
-    finally:
-        modules = list(sys.modules.values()) if wanted else []
-        wanted = False
-    if modules:
-        found.update(_named_in(sys.modules.get(USER_MODULE)))
-        # A module that came from its cached bytecode was never opened.
-        found.update(
-            file for each in modules if (file := getattr(each, "__dict__", {}).get("__file__"))
-        )
-
-
-def _named_in(module: ModuleType | None) -> Iterator[str]:
-    """Any string in the problem's file may name an input, for native code or a learner to open."""
-    source = Path(getattr(module, "__file__", None) or os.devnull)
-    for node in ast.walk(ast.parse(source.read_bytes())) if source.is_file() else ():
-        if isinstance(node, ast.Constant) and isinstance(node.value, str):
-            yield from (os.path.expanduser(node.value), str(source.parent / node.value))
 
 
 def _entry(spec: str) -> Entry:

@@ -39,11 +39,11 @@ def random_box() -> Do[Concept[Point, bool]]:
 random_point: Distribution[Point] = tuple_of(random_float, random_float)
 
 
+# fmt: off
 def points_to_box(positive_points: Sequence[Point]) -> Concept[Point, bool]:
     """The smallest box around the points."""
     match pack(positive_points):
-        case []:
-            return never
+        case []: return never
         case points:
             x_interval = points_to_interval(map_fst(points))
             y_interval = points_to_interval(map_snd(points))
@@ -53,6 +53,7 @@ def points_to_box(positive_points: Sequence[Point]) -> Concept[Point, bool]:
 learn_box = compose(points_to_box, get_positive_points)
 
 box_pac: PACTuple[Point, bool] = PACTuple(random_point, random_box, learn_box, 0.01)
+# fmt: on
 
 
 # The article ends here. A concept is a value, so that it prints, compares and pickles.

@@ -36,14 +36,13 @@ class Literal(Enum):
         return f"Literal.{self.name}"
 
 
+# fmt: off
 def eval_literal(literal: Literal, x: bool) -> bool:
     """Whether one variable's value satisfies its literal."""
     match literal:
-        case Literal.UNUSED:
-            return True
-        case Literal.NEGATED:
-            return not bit(x)
-        case Literal.USED:    return bit(x)  # fmt: skip
+        case Literal.UNUSED:  return True
+        case Literal.NEGATED: return not bit(x)
+        case Literal.USED:    return bit(x)
     assert_never(literal)
 
 
@@ -54,11 +53,9 @@ def satisfies_literal(literals: Iterable[Literal]) -> Concept[BoolVector, bool]:
 
 def float_to_literal(val: float) -> Literal:
     """A tenth of the unit interval is used, a tenth negated, and the rest unused."""
-    if val <= 0.1:
-        return Literal.USED
-    elif val <= 0.2:
-        return Literal.NEGATED
-    else: return Literal.UNUSED  # fmt: skip
+    if val <= 0.1: return Literal.USED
+    if val <= 0.2: return Literal.NEGATED
+    return Literal.UNUSED
 
 
 random_literal: Distribution[Literal] = random_float.map(float_to_literal)
@@ -77,15 +74,11 @@ def random_bool_vector(n: int) -> Distribution[BoolVector]:
 def update_literal(literal: Literal, x: bool) -> Literal:
     """The article's table: what a literal becomes on seeing `x` in a positive example."""
     match Literal(literal), bit(x):
-        case Literal.USED, True:
-            return Literal.USED
-        case Literal.USED, False:
-            return Literal.NEGATED
-        case Literal.NEGATED, True:
-            return Literal.UNUSED
-        case Literal.NEGATED, False:
-            return Literal.NEGATED
-        case _:                      return Literal.UNUSED  # fmt: skip
+        case Literal.USED, True:     return Literal.USED
+        case Literal.USED, False:    return Literal.NEGATED
+        case Literal.NEGATED, True:  return Literal.UNUSED
+        case Literal.NEGATED, False: return Literal.NEGATED
+        case _:                      return Literal.UNUSED
 
 
 def update_literal_vector(bools: BoolVector, literals: Iterable[Literal]) -> LiteralVector:
@@ -101,6 +94,7 @@ def points_to_bool_vector(data_list: Sequence[BoolVector]) -> Concept[BoolVector
 
 
 learn_literal_expression = compose(points_to_bool_vector, get_positive_points)
+# fmt: on
 
 
 # The article ends here. A concept is a value, so that it prints, compares and pickles.

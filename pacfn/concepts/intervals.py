@@ -42,17 +42,18 @@ def random_interval() -> Do[Concept[float, bool]]:
 get_positive_points = compose(map_fst, filter_snd)
 
 
+# fmt: off
 def points_to_interval(positive_points: Sequence[float]) -> Concept[float, bool]:
     """The smallest interval around the points."""
     match pack(positive_points):
-        case []:
-            return never
-        case points: return is_in_interval(minimum(points), maximum(points))  # fmt: skip
+        case []: return never
+        case points: return is_in_interval(minimum(points), maximum(points))
 
 
 learn_interval = compose(points_to_interval, get_positive_points)
 
 interval_pac: PACTuple[float, bool] = PACTuple(random_float, random_interval, learn_interval, 0.01)
+# fmt: on
 
 
 # The article ends here. A concept is a value, so that it prints, compares and pickles.

@@ -16,14 +16,8 @@ from pacfn.testing.logical import (
     assert_no_false_positives,
     assert_order_invariant,
 )
-from pacfn.testing.statistical import (
-    DeltaCheck,
-    ProbabilityCheck,
-    Verdict,
-    assert_pac,
-    check_delta,
-    check_probability,
-)
+from pacfn.testing.sequential import ProbabilityCheck, Verdict, check_probability
+from pacfn.testing.statistical import DeltaCheck, assert_pac, check_delta
 from pacfn.testing.strategies import datasets, values
 
 __all__ = [

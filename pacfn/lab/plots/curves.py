@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
 from pacfn import _checks
+from pacfn.bounds import Bound
 from pacfn.lab.captions import conditions
 from pacfn.lab.estimate import Estimate
 from pacfn.lab.plots.marks import (
@@ -86,20 +87,7 @@ def plot_curve(
     else:
         ax.set_xlim(0, 1.04 * end)
     sizes = _sizes_between(0, end)
-    hidden = [
-        bound_label(name)
-        for name, bound in bounds.items()
-        if not draw_bound(
-            ax,
-            name,
-            bound_label(name),
-            sizes,
-            partial(bound.delta, epsilon=epsilon),
-            1,
-            same=f"{name} {bound!r}",
-            owner=label,
-        )
-    ]
+    hidden = _draw_bounds(ax, bounds, sizes, lambda b, m: b.delta(m, epsilon), label)
     ax.set_yscale("log")
     ax.set_ylim(min(floor, min(0.01, *(e.ci_low or e.ci_high for e in found)) / 2), 1.5)
     notes = [f"Measured over {detail}." if label else ""]
@@ -145,20 +133,7 @@ def plot_errors(
     if not adding:
         ax.axhline(epsilon, color=ink(ax), lw=0.8, label=f"ε = {epsilon:g}")
     bounds, between = few_bounds(problem, epsilon, delta), _sizes_between(sizes[0], sizes[-1])
-    hidden = [
-        bound_label(name)
-        for name, bound in bounds.items()
-        if not draw_bound(
-            ax,
-            name,
-            bound_label(name),
-            between,
-            partial(promised, bound, delta=delta),
-            1,
-            same=f"{name} {bound!r}",
-            owner=label,
-        )
-    ]
+    hidden = _draw_bounds(ax, bounds, between, lambda b, m: promised(b, m, delta), label)
     # Linear near 0, since an error can be exactly 0, and an excess error below it.
     ax.set_yscale("symlog", linthresh=10 ** math.floor(math.log10(epsilon / 10)), linscale=0.4)
     ax.set_ylim(min(0, ax.dataLim.y0), 1.2)
@@ -169,6 +144,30 @@ def plot_errors(
     return finish(
         ax, problem.name, f"ε = {epsilon:g}{conditions(problem)}", (_SIZES, "error"), risk, notes
     )
+
+
+def _draw_bounds(
+    ax: Axes,
+    bounds: dict[str, Bound],
+    sizes: list[int],
+    value: Callable[[Bound, int], float | None],
+    owner: str | None,
+) -> list[str]:
+    """Draw each that comes below 1, and name the others."""
+    return [
+        bound_label(name)
+        for name, bound in bounds.items()
+        if not draw_bound(
+            ax,
+            name,
+            bound_label(name),
+            sizes,
+            partial(value, bound),
+            1,
+            same=f"{name} {bound!r}",
+            owner=owner,
+        )
+    ]
 
 
 def _spread_out(sizes: Sequence[int]) -> bool:

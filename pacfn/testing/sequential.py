@@ -1,0 +1,144 @@
+"""A sequential test of a probability, which may look at its count as often as it likes."""
+
+import math
+from collections.abc import Generator, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from scipy.special import betaln, xlog1py, xlogy
+
+from pacfn import _checks
+from pacfn.lab.allowance import Allowance
+from pacfn.lab.display import facts_table
+from pacfn.pac import sample_from
+from pacfn.rand.monad import Rand
+from pacfn.rand.sampling import run_rand
+from pacfn.rand.stdgen import StdGen, mk_std_gen
+
+Verdict: TypeAlias = Literal["holds", "violated", "inconclusive"]
+
+_DRAWS = 50  # of an event, between looks
+
+
+class Check:
+    verdict: Verdict
+    ci_low: float
+    ci_high: float
+    error_rate: float
+
+    def __bool__(self) -> bool:
+        """True only for "holds", so that asserting a check can fail."""
+        return self.verdict == "holds"
+
+    def _table(self, claim: str, seen: str) -> str:
+        interval = f"{self.ci_low:.3g} to {self.ci_high:.3g}"
+        facts = {"claim": claim, "verdict": self.verdict, "seen": seen, "interval": interval}
+        return facts_table(facts, [f"Wrong with probability at most {self.error_rate:.3g}."])
+
+
+@dataclass(frozen=True)
+class ProbabilityCheck(Check):
+    """The true probability lies from `ci_low` to `ci_high`, except with chance `error_rate`."""
+
+    verdict: Verdict
+    claim: float
+    trials: int
+    hits: int
+    ci_low: float
+    ci_high: float
+    error_rate: float
+
+    def __str__(self) -> str:
+        return (
+            f"probability ≤ {self.claim:.3g}: {self.verdict}. The event came in {self.hits} of "
+            f"{self.trials} draws, so its probability is from {self.ci_low:.3g} to "
+            f"{self.ci_high:.3g} (wrong with probability at most {self.error_rate:.3g})"
+        )
+
+    def _repr_html_(self) -> str:
+        return self._table(f"probability ≤ {self.claim:.3g}", f"{self.hits} of {self.trials}")
+
+
+def check_probability(
+    event: Rand[bool],
+    at_most: float,
+    *,
+    error_rate: float = 1e-6,
+    budget: int = 20_000,
+    seed: int = 0,
+) -> ProbabilityCheck:
+    """Draw `event` until it is settled whether its probability is at most `at_most`."""
+    budget = _checks.whole("budget", budget, 1, _checks.MAX_TRIALS)
+
+    def draws(gen: StdGen) -> Generator[Sequence[float], None, None]:
+        for done in range(0, budget, _DRAWS):
+            drawn, gen = run_rand(sample_from(min(_DRAWS, budget - done), event), gen)
+            if strange := [x for x in drawn if x not in (False, True)]:
+                raise TypeError(
+                    f"an event must draw True or False, got {_checks.brief(strange[0])}"
+                )
+            yield [bool(x) for x in drawn]
+
+    none = Allowance(maybe=0.5, surely=0.5, missed=0.0, false_alarm=0.0)
+    claim, error_rate = (
+        _checks.fraction("at_most", at_most),
+        _checks.fraction("error_rate", error_rate),
+    )
+    return settle(draws(mk_std_gen(seed)), 0.5, none, claim, error_rate)
+
+
+def settle(
+    batches: Iterable[Sequence[float]],
+    limit: float,
+    allowed: Allowance,
+    claim: float,
+    error_rate: float,
+) -> ProbabilityCheck:
+    """Is a value above `limit` at most a share `claim` of the time?"""
+    # Half each for the two counts; where they are one count, for an exact try before a sampled.
+    rate = error_rate / 2
+    too_many, few_enough = claim + allowed.false_alarm, claim * (1 - allowed.missed)
+    n = hits = sure = possible = 0
+    verdict: Verdict = "inconclusive"
+    for values in batches:
+        n += len(values)
+        hits += sum(value > limit for value in values)
+        sure += sum(value > allowed.surely for value in values)
+        possible += sum(value > allowed.maybe for value in values)
+        if sure / n > too_many and _excluded(sure, n, too_many, rate):
+            verdict = "violated"
+            break
+        if possible / n < few_enough and _excluded(possible, n, few_enough, rate):
+            verdict = "holds"
+            break
+    return ProbabilityCheck(
+        verdict=verdict,
+        claim=claim,
+        trials=n,
+        hits=hits,
+        ci_low=max(0.0, _limit(sure, n, 0.0, rate) - allowed.false_alarm),
+        ci_high=min(1.0, _limit(possible, n, 1.0, rate) / (1 - allowed.missed)),
+        error_rate=error_rate,
+    )
+
+
+def evidence(k: int, n: int, p: float) -> float:
+    """The log of how much likelier k hits in n are under Jeffreys's mixture of rates than at p.
+
+    At the true p the ratio is a martingale of mean 1, so by Ville's inequality it ever reaches
+    1/α with probability at most α. That is what makes looking again and again safe.
+    """
+    mixture = betaln(k + 0.5, n - k + 0.5) - math.log(math.pi)
+    return float(mixture - xlogy(k, p) - xlog1py(n - k, -p))
+
+
+def _excluded(k: int, n: int, p: float, rate: float) -> bool:
+    return evidence(k, n, p) >= -math.log(rate)
+
+
+def _limit(k: int, n: int, outside: float, rate: float) -> float:
+    """The end, towards `outside`, of the rates that are not excluded."""
+    inside = k / n
+    while (middle := (inside + outside) / 2) not in (inside, outside):
+        inside, outside = (inside, middle) if _excluded(k, n, middle, rate) else (middle, outside)
+    return outside
