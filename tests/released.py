@@ -8,7 +8,9 @@ import inspect
 import json
 import pickle
 from dataclasses import replace
+from enum import EnumType
 from pathlib import Path
+from typing import get_origin
 
 from scipy import stats
 
@@ -30,6 +32,10 @@ def draw(dist):
 
 def signature(value):
     """Each parameter's place and default, and each public attribute of a class."""
+    if isinstance(value, EnumType):  # the rest of an Enum is Python's own
+        return {member.name: member.value for member in value}
+    if get_origin(value):  # a type alias
+        return {}
     found = {}
     if inspect.isclass(value):
         names = {*dir(value), *getattr(value, "__dataclass_fields__", ())} - {"on_columns"}

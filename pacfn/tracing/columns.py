@@ -117,7 +117,9 @@ def _operate(
     except arithmetic.Unsupported as error:
         path.stop(str(error))
     if in_sum and result.kind is float and not (type(operands[0]) is int and operands[0] == 0):
-        result = arithmetic.summed(result, args)
+        # Two terms have one sum either way. A slack of 0 marks that a third would not.
+        second = type(operands[0]) is Number and not loose
+        result = result._replace(slack=np.zeros(1)) if second else arithmetic.summed(result, args)
     if result.sure is not None and not result.sure.all():
         path.narrow(result.sure)
     column: Column[Any] = (
@@ -212,7 +214,7 @@ class ColumnPath(Path):
         if type(value) is Number:
             if value.path is not self:
                 value.path.stop("a value from outside the traced function")
-            if value._slack is not None:
+            if value._slack is not None and value._slack.any():
                 self.stop("a sum of floats as a result, whose last bit `sum` may change")
             return value._column if rows is None else value._column.take(rows)
         size = self.everything.size if rows is None else len(rows)

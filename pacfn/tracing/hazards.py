@@ -131,16 +131,18 @@ def _read(code: CodeType, _file: str) -> Code:  # equal code may stand in two fi
     hazard = next((each.hazard for each in inner if each.hazard), None)
     for before, step in pairwise(dis.get_instructions(code)):
         if step.opname == "IS_OP" and _is_constant(before):
-            constants.add(before.argval)
+            constants.add(str(before.argval))
         elif what := _bypasses(step):
             line = (step.positions and step.positions.lineno) or code.co_firstlineno
             hazard = hazard or Reason(what=what, file=code.co_filename, line=line)
-    return Code(code=code, names=names, constants=frozenset(constants - {None}), hazard=hazard)
+    return Code(code=code, names=names, constants=frozenset(constants), hazard=hazard)
 
 
 def _is_constant(load: dis.Instruction) -> bool:
     if load.opname in ("LOAD_GLOBAL", "LOAD_ATTR", "LOAD_DEREF"):
         return bool(load.argval[0].isupper() or load.argval.startswith("__"))
+    if load.opname == "LOAD_COMMON_CONSTANT":  # from Python 3.14, in `all(...)` and its like
+        return load.argrepr not in ("True", "False")
     return load.opname == "LOAD_CONST" and load.argval is None
 
 
