@@ -71,7 +71,9 @@ def with_intervals(ax: Axes, points: Sequence[Point], colour: str, label: str) -
     ax.vlines(x, low, high, color=colour, lw=1, zorder=3)
     marker = marker_for(colour)
     size, face = (4, colour) if marker == "o" else (6, "none")
-    ax.plot(x, y, marker, color=colour, ms=size, mew=1, mfc=face, label=label, zorder=3)
+    ax.plot(
+        x, y, marker, color=colour, ms=size, mew=1, mfc=face, label=label, zorder=3, clip_on=False
+    )
 
 
 def draw_bound(
