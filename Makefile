@@ -21,7 +21,7 @@ lint: $(DEV)/ready
 	$(DEV)/bin/lint-imports
 
 suite: $(DEV)/ready $(PYRIGHT)/ready
-	$(DEV)/bin/pytest -q -n 2 --dist worksteal
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(DEV)/bin/pytest -q -n 2 --dist worksteal
 
 # GHC is the path of the article's compiled Haskell; see docs/performance.md.
 benchmark: $(DEV)/ready

@@ -1,10 +1,11 @@
+import gc
 import os
 import shlex
 import sys
 from typing import NamedTuple
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 from support import ROOT
 
 from pacfn.cli.app import run
@@ -14,12 +15,19 @@ settings.register_profile(
     derandomize=True,
     database=None,
     deadline=None,
+    phases=[Phase.explicit, Phase.generate, Phase.shrink],
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
 
 # Users' files are checked in several folders, and reading NumPy's types afresh is slow.
 os.environ["MYPY_CACHE_DIR"] = str(ROOT / ".mypy_cache" / "user")
+
+
+def pytest_collection_finish():
+    # The tests' imports are large, and the collector would walk them again and again.
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 class Ran(NamedTuple):

@@ -19,7 +19,12 @@ cube = named_problem("box-cube", 1)
             for k, m in [(2, 10), (4, 21), (8, 63), (16, 262)]
         ),
         *(
-            (named_problem("conjunction-as-published", k), 0.01, m)
+            pytest.param(
+                named_problem("conjunction-as-published", k),
+                0.01,
+                m,
+                marks=[pytest.mark.slow] * (k > 4),
+            )
             for k, m in [(2, 13), (4, 28), (8, 85), (16, 349)]
         ),
         *(

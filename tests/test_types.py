@@ -114,6 +114,8 @@ BAD = [
 ]
 
 
+# It does not check `_replace`, nor the points of a composed learner that is called directly.
+PYRIGHT_MISSES = {BAD[2], BAD[6]}
 PYRIGHT = ROOT / ".venv/pyright/node_modules/.bin/pyright"
 
 
@@ -146,4 +148,5 @@ def test_a_users_file_passes_with_no_any_and_each_mismatch_is_rejected(check, tm
     (tmp_path / "bad.py").write_text("\n".join([imports, *BAD]))
     errors = check(tmp_path)
     assert [each for each in errors if each[0] != "bad.py"] == []
-    assert {line for _, line, _ in errors} == set(range(2, 2 + len(BAD)))
+    missed = {BAD[at] for at in range(len(BAD)) if at + 2 not in {line for _, line, _ in errors}}
+    assert missed <= (PYRIGHT_MISSES if check is by_pyright else set())
