@@ -22,6 +22,10 @@ Places: TypeAlias = slice | NDArray[np.intp]
 
 _SINGLE = np.dtype(np.float32)
 
+# glibc hands freed memory back to the system, to be faulted in again by the next trial, until it
+# has once freed a larger block: see M_MMAP_THRESHOLD in mallopt(3). No page of this one is touched.
+np.empty(2**23, np.uint8)
+
 
 class _Frozen(Sequence[A_co]):
     """A sequence that prints as a list, and equals the list or tuple of its items."""

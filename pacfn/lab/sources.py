@@ -17,7 +17,7 @@ from pacfn.rand.monad import Do, Rand, current_gen, do, then
 from pacfn.rand.replay import Descend, walk
 from pacfn.rand.sampling import eval_rand
 from pacfn.rand.stdgen import StdGen, behind, split
-from pacfn.rand.tree import Block, Fork, InTurn, Map, Plan
+from pacfn.rand.tree import Bind, Block, Fork, InTurn, Map, Plan
 
 X = TypeVar("X")
 Y = TypeVar("Y")
@@ -66,7 +66,7 @@ def _may_fork_first(dist: Distribution[object]) -> bool:
     """Whether the first point may take the generator that flips otherwise use."""
 
     def leaf(plan: Plan) -> object:
-        if type(plan.node) in (Block, InTurn, Map):
+        if type(plan.node) in (Bind, Block, InTurn, Map):
             return Descend
         if plan.draw and plan.layout and plan.layout.width == 0:
             return plan.draw(StdGen(seed=0, gamma=1))[0]

@@ -28,7 +28,7 @@ def uniform(low: float, high: float) -> Rand[float]:
 def normal(mean: float, sd: float) -> Rand[float]:
     """Gaussian, with standard deviation `sd`."""
     mean, sd = _float(mean), _float(sd)
-    if not (sd > 0 and abs(mean) + 10 * sd < math.inf):
+    if not (sd > 0.0 and abs(mean) + 10.0 * sd < math.inf):
         raise ValueError(f"normal needs a finite mean and a finite sd above 0, got {mean} and {sd}")
     return Rand(_Normal(mean, sd))
 

@@ -15,6 +15,7 @@ from pacfn.rand.stdgen import MIX_1, MIX_2, WORD, StdGen
 Words: TypeAlias = NDArray[np.uint64]
 
 _BLOCK = 16_384  # words worked on at once, to stay in the processor's cache
+_FEW = 4096  # words; up to here, two quick passes cost less than setting one up
 _RAMP = np.arange(_BLOCK, dtype=np.uint64)
 _RAMP.flags.writeable = False
 # Arrays of no dimension, because NumPy converts a scalar anew at each use.
@@ -92,7 +93,7 @@ class Lanes:
         return out
 
     def _words(self, start: int, stop: int) -> Words:
-        if self.in_a_row and self.stride and stop:
+        if self.in_a_row and self.stride and stop > _FEW:
             # One pass, not two. arange goes by its first two values, which must be in range.
             first = self.seed + self.gamma + start * self.stride & WORD
             step = (first + self.stride & WORD) - first

@@ -19,7 +19,7 @@ from pacfn.rand.laws import Finite, Law
 from pacfn.rand.layouts import Layout, mapped
 from pacfn.rand.printing import describe
 from pacfn.rand.stdgen import StdGen
-from pacfn.rand.tree import Block, Draw, Fork, Map, Plan, Step
+from pacfn.rand.tree import Bare, Bind, Block, Draw, Fork, Map, Plan, Step
 
 A = TypeVar("A")
 B = TypeVar("B")
@@ -44,6 +44,9 @@ class Rand(BaseContainer, Undrawn, SupportsKind1["Rand[Any]", A_co], Container1[
     __slots__ = ()
     _inner_value: Plan
 
+    def __init__(self, inner_value: Plan) -> None:
+        _hold(self, inner_value)
+
     @classmethod
     def from_value(cls, inner_value: B) -> Rand[B]:
         """Always that value: Haskell's `return`."""
@@ -60,7 +63,7 @@ class Rand(BaseContainer, Undrawn, SupportsKind1["Rand[Any]", A_co], Container1[
 
     def bind(self, function: Callable[[A_co], Rand[B]]) -> Rand[B]:  # type: ignore[override]  # KindN would need the returns plugin
         """Draw a value, then draw from the distribution that it picks: Haskell's `>>=`."""
-        return Rand(Plan(node=Block(start=partial(_bind, self, function), name="bind")))
+        return Rand(Bare(Bind(source=self, function=function)))
 
     def apply(self, container: Rand[Callable[[A_co], B]]) -> Rand[B]:  # type: ignore[override]  # as for bind
         """Draw a function, then its argument: Haskell's `container <*> self`."""
@@ -85,6 +88,10 @@ class Rand(BaseContainer, Undrawn, SupportsKind1["Rand[Any]", A_co], Container1[
 
     def __repr__(self) -> str:
         return f"<Rand: {describe(self._inner_value)}>"
+
+
+# Half the cost of the inherited way past immutability. Blocks make a `Rand` for every draw.
+_hold: Callable[[object, Plan], None] = vars(BaseContainer)["_inner_value"].__set__
 
 
 class _Constant(Plan):
@@ -139,15 +146,9 @@ def _draw_map(function: Callable[[A], B], draw: Step[A], gen: StdGen) -> tuple[B
     return function(value), gen
 
 
-def _bind(dist: Rand[A], function: Callable[[Any], Rand[B]]) -> Do[object]:
-    return (yield function((yield dist)))
-
-
 def then(dist: Rand[A], function: Callable[[A], B]) -> Rand[B]:
     """`dist.map(function)` for a single draw, with no array form to set up."""
-    draw = dist._inner_value.draw
-    node = Map(source=dist, function=function)
-    return Rand(Plan(node=node, draw=draw and partial(_draw_map, function, draw)))
+    return Rand(Bare(Map(source=dist, function=function)))
 
 
 def lift_rand(step: Callable[[StdGen], tuple[A, StdGen]]) -> Rand[A]:
@@ -175,7 +176,7 @@ def fork(dist: Rand[A]) -> Rand[A]:
 
     What follows is the same however many words `dist` uses.
     """
-    return Rand(Plan(node=Fork(source=dist), values=recipe(dist).values))
+    return Rand(Bare(Fork(dist), recipe(dist).values))
 
 
 @overload
@@ -196,7 +197,7 @@ def do(block: Callable[..., Do[A]]) -> Rand[A] | Callable[..., Rand[A]]:
 
     @wraps(block)
     def to_rand(*args: object, **kwargs: object) -> Rand[A]:
-        return Rand(Plan(node=Block(start=partial(start, *args, **kwargs), name=name)))
+        return Rand(Bare(Block(start=partial(start, *args, **kwargs), name=name)))
 
     # The result takes the block's name, so tell pickle where under it `start` is found.
     start.__module__ = to_rand.__module__
@@ -207,7 +208,7 @@ def do(block: Callable[..., Do[A]]) -> Rand[A] | Callable[..., Rand[A]]:
         vars(to_rand)["_start"] = start
         return to_rand
     start.__qualname__ = f"{to_rand.__qualname__}._inner_value.node.start"
-    return Rand(Plan(node=Block(start=start, name=name)))
+    return Rand(Bare(Block(start=start, name=name)))
 
 
 class Recipe:

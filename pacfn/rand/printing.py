@@ -4,7 +4,7 @@ from functools import partial
 
 from pacfn._checks import brief
 from pacfn.rand.laws import Finite, Normal, Uniform
-from pacfn.rand.tree import Block, Draw, Filter, Fork, InTurn, Map, Mix, Plan
+from pacfn.rand.tree import Bind, Block, Draw, Filter, Fork, InTurn, Map, Mix, Plan
 
 _SHOWN = 4  # parts of one node
 
@@ -24,11 +24,13 @@ def describe(plan: Plan, depth: int = 4) -> str:
             return f"normal({law.mean:g}, {law.sd:g})"
         case Map() if isinstance(law, Finite):
             return f"bernoulli({law.weights[0] * (law.values[0] is True):g})"
-    inner = [node.source] if isinstance(node, Map | Fork | Filter) else node.parts[: _SHOWN + 1]
+    inner = node.parts[: _SHOWN + 1] if isinstance(node, InTurn | Mix) else [node.source]
     parts = _some([describe(part._inner_value, depth - 1) for part in inner])
     match node:
         case Map():
             return f"{parts}.map({_name(node.function)})"
+        case Bind():
+            return f"{parts}.bind({_name(node.function)})"
         case Fork():
             return f"fork({parts})"
         case Filter():

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from pacfn._checks import brief
 from pacfn.rand.monad import Rand, recipe
 from pacfn.rand.stdgen import StdGen, mk_std_gen, split
-from pacfn.rand.tree import Fork, Steps
+from pacfn.rand.tree import Bind, Fork, Map, Steps
 
 if TYPE_CHECKING:
     from returns.io import IO
@@ -22,20 +22,26 @@ def run_rand(dist: Rand[A], gen: StdGen) -> tuple[A, StdGen]:
         raise TypeError(f"expected a StdGen, got {brief(gen)}; mk_std_gen(seed) makes one")
     waiting: list[Steps | StdGen] = []  # unfinished blocks, and generators set aside by forks
     current: Rand[object] = dist
+    value: Any
     while True:
         plan = current._inner_value if type(current) is Rand else recipe(current)
-        value: Any = None
         if draw := plan.draw:
             value, gen = draw(gen)
-        elif type(plan.node) is Fork:
+        elif type(node := plan.node) is Bind and (draw := node.source._inner_value.draw):
+            value, gen = draw(gen)
+            current = node.function(value)
+            continue
+        elif type(node) is Fork:
             kept, gen = split(gen)
-            current = plan.node.source
-            if not (draw := current._inner_value.draw):
-                waiting.append(kept)
-                continue
-            value, gen = draw(gen)[0], kept
+            waiting.append(kept)
+            current = node.source
+            continue
+        elif type(node) is Map and (draw := node.source._inner_value.draw):
+            value, gen = draw(gen)
+            value = node.function(value)
         else:
-            waiting.append(plan.node.start())  # type: ignore[union-attr]  # the others have a `draw`
+            waiting.append(node.start())  # type: ignore[union-attr]  # the others have a `draw`
+            value = None
         while waiting:
             top = waiting[-1]
             if type(top) is StdGen:

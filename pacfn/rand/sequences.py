@@ -130,14 +130,14 @@ class _Sample(Plan):
     node: InTurn
 
     def __init__(self, node: InTurn) -> None:
-        self.node = node
+        self.node, self.values = node, node.times * node.parts[0]._inner_value.values
 
     def __reduce__(self) -> tuple[object, tuple[InTurn]]:
         return _Sample, (self.node,)
 
     def __getattr__(self, name: str) -> object:  # reached only while a field is not yet known
         known = _in_turn(self.node)
-        self.layout, self.law, self.values = known.layout, known.law, known.values
+        self.layout, self.law = known.layout, known.law
         return getattr(known, name)
 
     def draw(self, gen: StdGen) -> tuple[object, StdGen]:

@@ -40,8 +40,17 @@ class Map:
 
 
 @dataclass(slots=True, eq=False)
+class Bind:
+    source: Rand[Any]
+    function: Callable[[Any], Rand[Any]]
+
+    def start(self) -> Steps:
+        return (yield self.function((yield self.source)))
+
+
+@dataclass(slots=True, eq=False)
 class Block:
-    """Draws that may depend on one another: a `@do` block, or a `bind`."""
+    """A `@do` block: draws that may depend on one another."""
 
     start: Callable[[], Steps]
     name: str
@@ -88,7 +97,7 @@ class Filter:
     tries: int
 
 
-Node: TypeAlias = Draw | Map | Block | Fork | InTurn | Mix | Filter
+Node: TypeAlias = Draw | Map | Bind | Block | Fork | InTurn | Mix | Filter
 
 
 @dataclass(slots=True, eq=False, kw_only=True)
@@ -104,3 +113,16 @@ class Plan:
     """Its probabilities."""
     values: int = 1
     """In one draw, for the limit on a sample's size."""
+
+
+class Bare(Plan):
+    """A node of which nothing is known. It is quicker to make, and a trial makes several."""
+
+    __slots__ = ()
+    draw = layout = law = None
+
+    def __init__(self, node: Node, values: int = 1) -> None:
+        self.node, self.values = node, values
+
+    def __reduce__(self) -> tuple[object, tuple[Node, int]]:
+        return Bare, (self.node, self.values)

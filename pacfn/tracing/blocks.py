@@ -19,7 +19,7 @@ from pacfn.rand.outcomes import finite_law
 from pacfn.rand.replay import Descend, walk
 from pacfn.rand.sampling import run_rand
 from pacfn.rand.stdgen import WORD, StdGen, mk_std_gen
-from pacfn.rand.tree import Block, Draw, Fork, InTurn, Map, Mix, Plan
+from pacfn.rand.tree import Bind, Block, Draw, Fork, InTurn, Map, Mix, Plan
 from pacfn.tracing.columns import CHUNK, ColumnPath, Number
 from pacfn.tracing.runs import FIRST_CHECK, GiveUp, Subject, same
 from pacfn.tracing.tupling import Tupling, tupling
@@ -108,7 +108,7 @@ class _Cursor:
         node = plan.node
         if type(node) is Fork:
             self.path.stop("fork")
-        if type(node) in (Block, InTurn) or (
+        if type(node) in (Bind, Block, InTurn) or (
             type(node) is Map and type(node.function) is not Vectorized
         ):
             return Descend

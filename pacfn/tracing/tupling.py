@@ -13,7 +13,7 @@ from pacfn.rand.laws import Finite, Law, OnLine, Product
 from pacfn.rand.layouts import Layout, in_turn
 from pacfn.rand.monad import Rand, recipe
 from pacfn.rand.replay import Descend, walk
-from pacfn.rand.tree import Block, Fork, InTurn, Map, Mix, Plan
+from pacfn.rand.tree import Bind, Block, Fork, InTurn, Map, Mix, Plan
 from pacfn.tracing.stand_ins import Path, StandIn
 
 _MOST_DRAWS = 20_000
@@ -44,7 +44,7 @@ def tupling(dist: Rand[object]) -> Tupling | None:
         forks |= type(plan.node) is Fork
         if isinstance(plan.law, Finite) and plan.layout and plan.layout.width == 0:
             return plan.law.values[0]
-        if type(plan.node) in (Block, Fork, InTurn, Map) and not isinstance(
+        if type(plan.node) in (Bind, Block, Fork, InTurn, Map) and not isinstance(
             plan.law, OnLine | Finite
         ):
             return Descend

@@ -18,7 +18,7 @@ from pacfn.rand.laws import Deferred, Finite
 from pacfn.rand.layouts import Varying, varying
 from pacfn.rand.monad import Rand, recipe
 from pacfn.rand.sequences import in_turn
-from pacfn.rand.tree import Draw, Filter, InTurn, Map, Mix
+from pacfn.rand.tree import Draw, Filter, InTurn, Map, Mix, Plan
 from pacfn.tracing.blocks import TracedBlock
 from pacfn.tracing.columns import CHUNK, ColumnPath
 from pacfn.tracing.hazards import survey
@@ -181,4 +181,5 @@ def _rand(notes: Notes, dist: Rand[Any], depth: int = 0) -> Rand[Any]:
         layout = recipe(inner(node.source).map(_function(notes, node.function))).layout
     else:
         layout = varying(Varying(scan=block.scan, shortcut=block.column))
-    return Rand(replace(plan, layout=layout, law=Deferred(block.law)))
+    law = Deferred(block.law)
+    return Rand(Plan(node=node, draw=plan.draw, layout=layout, law=law, values=plan.values))
