@@ -99,6 +99,7 @@ FOLLOWED = {
     "booleans add": lambda q: q[3] + (q[0] > 0),
     "records": lambda q: [Pair(q[0] * 2, q[3]), Rule(1, q[1]), {"n": q[2]}],
     "built-in inside": lambda q: p.Interval(0, 0.5)(q[1]) or p.Stump(1.0)(q[0]),
+    "signed zeros": lambda q: np.clip(q[0] * (q[0] > -2), 0.0, 1.0),
     "index": lambda q: "ab"[q[3]],
 }
 
@@ -155,9 +156,9 @@ def test_the_rest_runs_plainly_with_one_warning(f, points, named):
 
 
 def test_what_slips_past_the_stand_in_is_caught_by_the_plain_rows():
-    kind = type  # under another name, so that reading the code does not show it
-    with pytest.warns(UserWarning, match="another answer"):
-        assert fmap(p.traced(lambda x: kind(x) == float), REALS) == [True] * N  # noqa: E721
+    f = p.traced(lambda x: float.__class__(x) == float)  # noqa: E721
+    with pytest.warns(UserWarning, match="another answer.*earlier results may be wrong"):
+        assert fmap(f, REALS) == [True] * N
 
 
 def test_impure_code_runs_plainly():

@@ -26,6 +26,7 @@ UFUNCS: dict[object, np.ufunc] = {
 _ROUNDINGS = {math.floor: np.floor, math.ceil: np.ceil, math.trunc: np.trunc, round: np.rint}
 _TESTS = frozenset(UFUNCS[op] for op in COMPARISONS)
 _LOGIC = frozenset({np.bitwise_and, np.bitwise_or, np.bitwise_xor})
+_EXTREMES = frozenset({np.maximum, np.minimum, np.fmax, np.fmin})
 _NEVER_RAISE = frozenset({np.add, np.subtract, np.multiply, np.negative, np.positive, np.absolute})
 _PYTHON_KINDS: dict[Any, type] = {np.dtype(kind): kind for kind in (bool, int, float)}
 _ULP = 2.0**-51
@@ -75,6 +76,8 @@ def calculate(op: Callable[..., Any], args: list[Any], by_numpy: bool) -> Result
         sure = _fits(ufunc, args, values) & (True if sure is None else sure)
     elif values.dtype.kind == "f" and (by_numpy or ufunc not in _NEVER_RAISE):
         sure = np.isfinite(values)  # elsewhere Python raises, or NumPy warns
+        if ufunc in _EXTREMES:  # which of 0.0 and -0.0 is kept depends on the loop that runs
+            sure &= (args[0] != args[1]) | (np.signbit(args[0]) == np.signbit(args[1]))
     kind = values.dtype.type if by_numpy else _PYTHON_KINDS[values.dtype]
     return Result(values=values, kind=kind, sure=sure)
 

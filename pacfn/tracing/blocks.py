@@ -21,6 +21,7 @@ from pacfn.rand.sampling import run_rand
 from pacfn.rand.stdgen import WORD, StdGen, mk_std_gen
 from pacfn.rand.tree import Bind, Block, Draw, Fork, InTurn, Map, Mix, Plan
 from pacfn.tracing.columns import CHUNK, ColumnPath, Number
+from pacfn.tracing.hazards import RANDOM
 from pacfn.tracing.runs import FIRST_CHECK, GiveUp, Subject, same
 from pacfn.tracing.tupling import Tupling, tupling
 
@@ -58,7 +59,7 @@ class TracedBlock:
     def law(self) -> Law:
         """Draws that are only tupled keep their laws. A finite block has its outcomes."""
         hazard = self.subject.survey.hazard
-        if hazard and "random" in hazard.what:
+        if hazard and hazard.what == RANDOM:
             return None
         return self._tupling.law if self._tupling else finite_law(self.dist)
 

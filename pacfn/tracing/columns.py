@@ -200,6 +200,7 @@ class ColumnPath(Path):
     def lift(self, column: Column[Any]) -> object:
         """One value that stands for every row of a column that is `spread`."""
         if held := held_apart(column):
+            self.meet(held[0].kind)
             return held[0].build([self.lift(field) for field in held[1]])
         kind = column.kind if type(column) is Scalars else _KINDS.get(dtype_kind(column))
         if kind in KINDS:
@@ -207,6 +208,7 @@ class ColumnPath(Path):
         values, codes = self.step(_coded, column)
         value = values[self.branch(self.each_value, codes, "")]
         self._drawn.add(id(value))
+        self.meet(value)
         return value
 
     def lower(self, value: Any, rows: Array | None) -> Column[Any]:

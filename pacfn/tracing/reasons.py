@@ -11,6 +11,8 @@ from typing import NamedTuple
 
 _LIBRARIES = sys.stdlib_module_names | {"numpy", "pacfn", "returns", "scipy", "sklearn", "toolz"}
 
+DIFFERS = "this code: it gave another answer on arrays than on one point, and may not be pure"
+
 
 class Reason(NamedTuple):
     what: str
@@ -52,8 +54,13 @@ class Notes:
             return
         self.told.add((reason.file, reason.line))
         source = linecache.getline(reason.file, reason.line).strip()
+        outcome = (
+            ". It now runs one point at a time, but its earlier results may be wrong"
+            if reason.what == DIFFERS
+            else ", so those points run one at a time, with the same results"
+        )
         message = (
-            f"traced cannot follow {reason.what}, so those points run one at a time, with the "
-            f"same results. See {reason.file}, line {reason.line}{source and f': {source}'}"
+            f"traced cannot follow {reason.what}{outcome}. "
+            f"See {reason.file}, line {reason.line}{source and f': {source}'}"
         )
         warnings.warn_explicit(message, UserWarning, reason.file, reason.line)

@@ -18,6 +18,7 @@ from pacfn.columns.records import take_apart
 from pacfn.rand.laws import END, START, Cdf, Law, Mixture, OnLine, Product, Span, atoms, span_mass
 from pacfn.tracing.arithmetic import UFUNCS
 from pacfn.tracing.stand_ins import COMPARISONS, Path, StandIn
+from pacfn.tracing.survey import survey
 
 MAX_REGIONS = 20_000
 
@@ -48,7 +49,8 @@ def disagreement(
             raise Differs
         if _unequal(ours, theirs):
             masses.append(path.weight * math.prod([axis.mass() for axis in path.axes]))
-    return math.fsum(masses)
+    unread = path.met and survey(one, other, *path.met.values()).hazard
+    return None if unread else math.fsum(masses)
 
 
 def _unequal(ours: object, theirs: object) -> bool:
@@ -87,6 +89,7 @@ class _RegionPath(Path):
 
     def point(self, law: Law) -> object:
         if isinstance(law, Product):
+            self.meet(law.shape.kind)
             return law.shape.build([self.point(part) for part in law.parts * law.times])
         if isinstance(law, Mixture):
             part, share = self.choose(list, zip(law.parts, law.weights, strict=True))
@@ -99,7 +102,10 @@ class _RegionPath(Path):
             listed = atoms(law) or self.stop("a distribution of unknown law")
             self._listed[id(law)] = list(zip(listed.values, listed.weights.tolist(), strict=True))
         self.axes.append(choice := _Choice(self, self._listed[id(law)]))
-        return choice if type(choice.witness()) in (bool, int, float) else choice.settle("")
+        if type(choice.witness()) in (bool, int, float):
+            return choice
+        self.meet(value := choice.settle(""))
+        return value
 
 
 class _Range(StandIn):

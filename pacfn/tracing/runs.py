@@ -10,13 +10,13 @@ from pacfn.columns import Array, Column, Flat, Mask, pack
 from pacfn.columns.lists import scatter
 from pacfn.columns.records import take_apart
 from pacfn.tracing.columns import ColumnPath, Number
-from pacfn.tracing.hazards import Survey, at_start, survey
-from pacfn.tracing.reasons import Notes
+from pacfn.tracing.hazards import at_start
+from pacfn.tracing.reasons import DIFFERS, Notes
+from pacfn.tracing.survey import Survey, survey
 
 FIRST_CHECK = 48  # rows held to the plain function, the first time that some code is traced
 _SHORT = 4  # steps; the shorter a function is, the more rows it takes to repay tracing it
 _REST = 30  # calls that run plainly, after one in which tracing did not pay
-_DIFFERS = "this code: it gave another answer on arrays than on one point, so it may not be pure"
 _VALUES = (int, float, str, np.generic, Enum)
 
 
@@ -48,7 +48,7 @@ class Subject:
 
     def distrust(self) -> None:
         self.notes.distrusted.add(self.survey.home)
-        self.notes.tell(at_start(_DIFFERS, self.survey.home))
+        self.notes.tell(at_start(DIFFERS, self.survey.home))
 
     def run(
         self,
@@ -74,6 +74,10 @@ class Subject:
         found = _Paths(size, few if size >= 2 * few else 1)
         found.explore(call, few)
         self.notes.steps[home] = max(steps or 0, found.longest)
+        if (met := found.path.met) and (hazard := survey(self._code, *met.values()).hazard):
+            self._survey = Survey(home=home, hazard=hazard)
+            self.notes.tell(hazard)
+            return otherwise()
         reason = found.path.reason
         if size >= 20 * few and found.spent > size - found.left:
             self.notes.resting[home] = _REST

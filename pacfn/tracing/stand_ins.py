@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 import numpy as np
 
 from pacfn.rand.replay import Replay
-from pacfn.tracing.reasons import Reason, at_users_line
+from pacfn.tracing.reasons import Reason, at_users_line, is_library
 
 _TEXT = "formatting a number as text"
 
@@ -29,6 +29,12 @@ class Path(Replay):
         self.reason: Reason | None = None
         self.barred: str | None = None
         """Why no stand-in may be used just now."""
+        self.met: dict[int, object] = {}
+        """The classes and objects among the points, whose methods are code like any other."""
+
+    def meet(self, item: object) -> None:
+        if type(item) is not str and not (isinstance(item, type) and is_library(item.__module__)):
+            self.met[id(item)] = item
 
     def stop(self, what: str | None) -> NoReturn:
         """`what` could not be followed; None if the path is merely not worth following."""

@@ -21,9 +21,9 @@ from pacfn.rand.sequences import in_turn
 from pacfn.rand.tree import Draw, Filter, InTurn, Map, Mix, Plan
 from pacfn.tracing.blocks import TracedBlock
 from pacfn.tracing.columns import CHUNK, ColumnPath
-from pacfn.tracing.hazards import survey
 from pacfn.tracing.reasons import Notes
 from pacfn.tracing.runs import Subject
+from pacfn.tracing.survey import survey
 
 T = TypeVar("T", bound=Callable[..., object] | Rand[object] | PACTuple[Any, Any])
 
