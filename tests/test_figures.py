@@ -3,6 +3,7 @@ from pathlib import Path
 
 import matplotlib.style
 import numpy as np
+import pandas as pd
 import pytest
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
@@ -146,3 +147,29 @@ def test_the_wrong_kind_of_result_is_named(ax):
         lab.plot_errors(ax, p.box_pac, [lab.Estimate(1, 2, 1)])
     with pytest.raises(TypeError, match="eval_rand"):
         lab.plot_curve(ax, p.box_pac, lab.measure_curve(p.box_pac, [1], 1))
+
+
+def test_a_long_legend_and_a_caption_keep_apart(drawings):
+    with matplotlib.style.context("seaborn-v0_8-talk"):
+        figure = Figure(figsize=(13, 9))
+        panels = [drawings[2](ax) for ax in figure.subplots(2, 2).flat]
+        figure.draw_without_rendering()
+    for ax in panels:
+        assert not ax.get_legend().get_window_extent().overlaps(ax.texts[0].get_window_extent())
+
+
+def test_an_unbounded_concept_has_no_edge_at_the_frame(ax):
+    trial = lab.Trial(lambda q: q[0] < 0.5, [], p.never, 0.5)
+    (outline,) = lab.plot_trial(ax, p.box_pac, trial).collections[2].get_paths()
+    assert outline.vertices[:, 0] == pytest.approx(0.5, abs=0.01)
+
+
+def test_a_table_names_its_axes_and_shows_every_caution(ax):
+    frame = pd.DataFrame({"$a_$": range(40), "age": [n % 7 for n in range(40)]})
+    table = lab.from_data(frame, [n == 0 for n in range(40)], p.learn_box, 0.1)
+    lab.plot_trial(ax, table, draw(lab.run_trial(table, 9))).figure.draw_without_rendering()
+    assert (ax.get_xlabel(), ax.get_ylabel()) == ("$a_$", "age")
+    found = draw(lab.sample_complexity(table, 0.1, 0.3, trials=20, min_m=2))
+    caption = lab.plot_complexity(Figure().add_subplot(), {1: found}, lambda _: table).texts[0]
+    assert len(found.cautions) == 2
+    assert all(caution in caption.get_label() for caution in found.cautions)

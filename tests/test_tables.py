@@ -18,7 +18,7 @@ from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.model_selection import GridSearchCV, KFold
-from sklearn.naive_bayes import MultinomialNB
+from sklearn.naive_bayes import CategoricalNB, MultinomialNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
@@ -343,15 +343,6 @@ def test_formulas_get_the_users_own_concepts_when_traced():
     assert set(map(id, seen)) == {id(bool), id(abs)}
 
 
-def test_a_best_in_class_that_is_beaten_warns():
-    with pytest.warns(UserWarning, match="not the best"):
-        draw(
-            lab.run_trial(
-                lab.Problem(p.stump_pac, best_in_class=lambda _: p.never), 50, risk="exact"
-            )
-        )
-
-
 def test_the_kit_takes_any_labels_and_says_what_needs_two():
     def third(n):
         return "abc"[n // 3]
@@ -370,3 +361,91 @@ def test_the_kit_takes_any_labels_and_says_what_needs_two():
     ):
         with pytest.raises(TypeError, match=r"needs two classes.*label == "):
             call(pac)
+
+
+def test_too_few_rows_held_out_are_said_to_be():
+    xs = np.linspace(0, 1, 60)
+    labels = (xs > 0.5) ^ (np.arange(60) % 10 == 0)
+    table = lab.from_data(xs, labels, lambda _: p.HalfLine(0.5), 0.05)  # its error is 0.1
+    said = "from m = 41 on, fewer than 20 rows are held out"
+    with pytest.warns(UserWarning, match=said):
+        found = draw(lab.sample_complexity(table, 0.05, 0.2, trials=100, max_m=59))
+    assert found.cautions[0].startswith(said)
+    with pytest.warns(UserWarning, match=said):
+        testing.check_delta(table, 59, 0.5)
+    with pytest.warns(UserWarning, match=said):
+        curve = draw(lab.measure_curve(table, [40, 41, 42], 5))
+    assert ([len(row.cautions) for row in curve], len(curve.cautions)) == ([0, 1, 1], 1)
+
+
+def test_a_table_that_one_label_answers_says_so():
+    table = lab.from_data(NUMBERS, ["rare"] * 3 + ["usual"] * 57, tree, 0.1)
+    for run in (
+        lab.sample_complexity(table, 0.1, 0.3, trials=20),
+        lab.measure_curve(table, [9], 2),
+    ):
+        assert "always answering 'usual' is wrong on only 0.05" in draw(run).cautions[0]
+
+
+def test_the_best_size_has_learned_something():
+    table = lab.from_data(
+        NUMBERS, [n % 3 == 0 for n in NUMBERS], lambda d: p.Constant(bool(d)), 0.1
+    )
+    with pytest.raises(ValueError, match=r"best size was m = [1-9]"):
+        draw(lab.sample_complexity(table, 0.1, 0.3, trials=20))
+
+
+@pytest.mark.parametrize("rows", [300, 3000])
+@pytest.mark.parametrize(
+    "classifier", [make_pipeline(OneHotEncoder(), DecisionTreeClassifier()), CategoricalNB()]
+)
+def test_a_category_that_the_sample_lacks_is_a_refusal(rows, classifier):
+    codes = np.arange(rows) % 2
+    codes[1] = 2
+    table = lab.from_data(codes[:, None], codes == 0, p.from_estimator(classifier), 0.1)
+    with pytest.warns(UserWarning, match="refused [12] of 2 samples"):
+        draw(lab.measure_delta(table, 20, 2))
+
+
+@pytest.mark.parametrize(
+    ("column", "classifier"),
+    [
+        (list(np.arange(60) % 2), DecisionTreeClassifier()),
+        (list(np.arange(60, dtype=np.float32) % 2), DecisionTreeClassifier()),
+        (pd.Series(FRAME["colour"]), make_pipeline(OneHotEncoder(), DecisionTreeClassifier())),
+        (pl.Series(FRAME["colour"]), make_pipeline(OneHotEncoder(), DecisionTreeClassifier())),
+    ],
+)
+def test_one_column_in_any_container(column, classifier):
+    table = lab.from_data(column, PARITY, p.from_estimator(classifier), 0.1)
+    assert draw(lab.run_trials(table, 30, 2)).errors == [0, 0]
+
+
+def test_a_wrapper_that_loses_the_categories_is_told():
+    frame = pd.DataFrame({"code": pd.Categorical(np.arange(60) % 4), "size": FRAME["size"]})
+    with warnings.catch_warnings(action="error"):
+        draw(lab.run_trial(lab.from_data(frame, PARITY, lambda d: tree(d[:20]), 0.1), 30))
+    with pytest.warns(UserWarning, match="categories for plain values"):
+        draw(lab.run_trial(lab.from_data(frame, PARITY, lambda d: tree(list(d)), 0.1), 30))
+
+
+def test_near_misses_are_named():
+    with pytest.raises(TypeError, match=r"\.collect\(\)"):
+        lab.from_data(pl.LazyFrame(FRAME), PARITY, tree, 0.1)
+    with pytest.raises(TypeError, match="same kind as its examples"):
+        draw(lab.run_trial(lab.from_data(NUMBERS, PARITY, lambda _: p.always, 0.1), 9))
+    sizes, large = pd.DataFrame({"size": NUMBERS}), [n > 30 for n in NUMBERS]
+    with pytest.raises(TypeError, match="pass the column itself"):
+        draw(lab.run_trial(lab.from_data(sizes, large, p.learn_stump, 0.1), 20))
+
+
+@pytest.mark.parametrize("risk", ["sampled", "exact"])
+def test_a_best_in_class_that_is_beaten_is_told(risk):
+    pac = p.interval_pac._replace(generate_concept=p.Rand.from_value(p.Interval(0.2, 0.6)))
+    with pytest.warns(UserWarning, match="not the best"):
+        draw(lab.run_trial(lab.Problem(pac, best_in_class=lambda _: p.never), 50, risk=risk))
+    # As good as the best, but wrong elsewhere, so that a test set favours it half the time.
+    tied = pac._replace(learn_fn=lambda _: p.Interval(0.3, 0.6))
+    problem = lab.Problem(tied, best_in_class=lambda _: p.Interval(0.2, 0.5))
+    with warnings.catch_warnings(action="error"):
+        draw(lab.run_trials(problem, 0, 50, risk=risk))

@@ -134,7 +134,9 @@ def complexity(
 def _notes(results: Mapping[int, Complexity]) -> list[str]:
     notes = [r.method for r in results.values()]
     notes += [risk_note(r.risk) for r in results.values() if r.risk != "held-out"]
-    notes += [f"At dim {dim}, {c}." for dim, r in results.items() for c in r.cautions]
+    for dim, r in results.items():
+        where = "Beware:" if r.risk == "held-out" and len(results) == 1 else f"At dim {dim},"
+        notes += [f"{where} {caution}." for caution in r.cautions]
     return list(dict.fromkeys(notes))
 
 

@@ -111,8 +111,12 @@ def differ(ours: Column[Y], theirs: Column[Y]) -> Mask:
     if (one.dtype.kind == "b") != (other.dtype.kind == "b"):
         try:
             one, other = truths(ours), truths(theirs)
-        except NotTwoClasses:
+        except NotTwoClasses as error:
             if Abstentions not in (type(ours), type(theirs)):
+                error.add_note(
+                    "That label was compared with True or False. A hypothesis must answer with "
+                    "labels of the same kind as its examples have."
+                )
                 raise
             return np.ones(len(one), bool)
     unequal: Mask = one != other

@@ -30,6 +30,8 @@ class Features:
     def of(data: Any) -> Features:  # noqa: ANN401
         if hasattr(data, "tocsr"):
             return Features(data.tocsr())  # other sparse formats cannot pick rows
+        if not hasattr(data, "shape") and hasattr(data, "collect"):
+            raise TypeError(f"features are a {type(data).__name__}; call .collect() on it first")
         if not hasattr(data, "shape") and isinstance(data, str | bytes | dict | set):
             raise TypeError(
                 f"features must be an array, a frame, a sparse matrix or a list, got {brief(data)}"
@@ -38,6 +40,17 @@ class Features:
 
     def __len__(self) -> int:
         return len(self.data) if isinstance(self.data, list) else int(self.data.shape[0])
+
+    @property
+    def names(self) -> list[str]:
+        """Of a frame's columns."""
+        return [str(name) for name in getattr(self.data, "columns", ())]
+
+    @property
+    def has_categories(self) -> bool:
+        """Whether a column's type says more than its values do."""
+        types = self.data.dtypes if self.names else ()
+        return any(str(each).lower().startswith(("categor", "enum")) for each in types)
 
     def take(self, rows: NDArray[np.intp]) -> Features:
         data = self.data

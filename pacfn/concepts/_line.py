@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from pacfn._checks import brief
 from pacfn.columns import Array, Column, Flat
 from pacfn.columns.labels import truths
 from pacfn.columns.lists import ordered, select, unzip
@@ -17,6 +18,11 @@ def by_label(data_list: Dataset[float, bool]) -> tuple[Column[float], Column[flo
 
 def midway(left: float, right: float) -> float:
     """The midpoint, or `left` if no float lies between the two."""
+    if isinstance(left, tuple):
+        raise TypeError(
+            f"a point on the line must be a number, got {brief(left)}; from a frame, pass the "
+            "column itself"
+        )
     middle = left / 2 + right / 2  # the sum could overflow
     return middle if min(left, right) < middle < max(left, right) else left
 

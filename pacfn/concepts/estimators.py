@@ -21,6 +21,11 @@ from pacfn.pac import Concept, Dataset
 Y = TypeVar("Y")
 
 _ENOUGH, _AMPLE = 50, 1000  # examples of each label, and in all, to try a refusing classifier on
+_REFUSALS = (ValueError, LookupError, ArithmeticError)
+_LOST_TYPES = (
+    "a classifier was fitted to a list of examples, and so took a frame's categories for plain "
+    "values; give it the examples themselves or a slice of them, and do the rest in a pipeline"
+)
 
 
 class Classifier(Protocol):
@@ -62,22 +67,24 @@ class Estimator:
         sample = _Sample(learner=self, points=points, labels=labels)
         try:
             return replace(self.fit(points, labels), sample=sample)
-        except ValueError as error:
+        except _REFUSALS as error:
             return sample.refused(error, points.take(slice(1)))
 
     def fit(self, points: Column[object], labels: Column[object]) -> "Fitted":
         blank = Fitted(None, classes=Classes.of(labels))
-        if type(points) is TableRows and not isinstance(points[0], int | float):
-            blank = replace(blank, like=points.table.features.take(points.rows[:0]))
-        elif all(isinstance(x, str) for x in points):
+        like = None
+        if type(points) is TableRows and not isinstance(_checks.plain(points[0]), int | float):
+            like = points.table.features.take(points.rows[:0])
+        if not (isinstance(points[0], str) and all(isinstance(x, str) for x in points)):
+            return self._fitted(replace(blank, like=like), points, labels)
+        try:
+            texts = Features([]) if like is None else like
+            return self._fitted(replace(blank, like=texts), points, labels)
+        except Exception as error:  # an encoder takes strings as a column, and not as texts
             try:
-                return self._fitted(replace(blank, like=Features([])), points, labels)
-            except Exception as error:  # an encoder takes strings as a column, and not as texts
-                try:
-                    return self._fitted(blank, points, labels)
-                except Exception:
-                    raise error from None
-        return self._fitted(blank, points, labels)
+                return self._fitted(blank, points, labels)
+            except Exception:
+                raise error from None
 
     def _fitted(self, blank: Any, points: Column[object], labels: Column[object]) -> "Fitted":  # noqa: ANN401
         made = self.factory() if callable(self.factory) else self.factory
@@ -123,7 +130,7 @@ class _Sample:
     labels: Column[object]
     fallback: Refused | None = None
 
-    def refused(self, error: ValueError, asked: Column[object]) -> Refused:
+    def refused(self, error: Exception, asked: Column[object]) -> Refused:
         """Raises `error`, unless more examples would cure it."""
         if not self._more_would_do(asked):
             raise error
@@ -144,6 +151,8 @@ class _Sample:
             if type(points) is TableRows:  # it has more to offer than repeats
                 table = points.table
                 rows = np.union1d(points.rows, np.linspace(0, len(table) - 1, _AMPLE).astype(int))
+                if type(asked) is TableRows and asked.table is table:  # such as a rare category
+                    rows = np.union1d(rows, asked.rows)
                 return not self._error(TableRows(table, rows), table.labels.take(rows), asked)
         # Repeats leave the covariance of too few examples as singular as it was.
         few = min(map(len, groups.values())) <= matrix(points.take(slice(1))).shape[1]
@@ -179,6 +188,8 @@ class Fitted:
 
     def features(self, points: Column[object]) -> object:
         if self.like is None:
+            if type(points) is TableRows and points.table.features.has_categories:
+                _checks.warn(_LOST_TYPES)
             return matrix(points)
         return (points.features if type(points) is TableRows else self.like.holding(points)).data
 
@@ -194,9 +205,20 @@ def _on_columns(c: Fitted, points: Column[object]) -> Column[Any]:
     if c.sample.fallback is None:
         try:
             return c.predict(points)
-        except ValueError as error:
-            c.sample.fallback = c.sample.refused(error, points)
+        except _REFUSALS as error:
+            c.sample.fallback = c.sample.refused(error, _culprit(c, points))
     return _refused(c.sample.fallback, points)
+
+
+def _culprit(c: Fitted, points: Column[object]) -> Column[object]:
+    """One point that cannot be predicted, among some that cannot."""
+    while half := len(points) // 2:
+        try:
+            c.predict(points.take(slice(half)))
+            points = points.take(slice(half, None))
+        except _REFUSALS:
+            points = points.take(slice(half))
+    return points
 
 
 @on_columns.of(Refused.__call__)

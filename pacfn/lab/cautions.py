@@ -1,5 +1,6 @@
 """Where a measurement says less than it seems to."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -8,6 +9,7 @@ from typing import Any, TypeVar
 from pacfn import _checks
 from pacfn.bounds import Bound
 from pacfn.columns.labels import NotTwoClasses
+from pacfn.columns.tables import Table
 from pacfn.concepts.constants import never
 from pacfn.lab.estimate import Estimate, clopper_pearson
 from pacfn.lab.experiment import Experiment
@@ -60,11 +62,9 @@ def _may_be_single(law: Law) -> bool:
 def light_targets(experiment: Experiment[X, Any], gen: StdGen, trials: int) -> tuple[str, ...]:
     """A caution, if most of the first targets are so light that the empty concept passes."""
     problem, n = experiment.problem, min(trials, _TARGETS)
-    if (
-        experiment.table is not None
-        or problem.best_in_class
-        or (problem.exact_error and experiment.risk == "exact")
-    ):
+    if experiment.table is not None:
+        return _one_label_will_do(experiment.table, experiment.epsilon)
+    if problem.best_in_class or (problem.exact_error and experiment.risk == "exact"):
         return ()  # the user's formula need not know the empty concept
     pac = problem.pac._replace(learn_fn=lambda _: never)
     idle = replace(experiment, problem=replace(problem, pac=pac), chosen=False)
@@ -80,6 +80,31 @@ def light_targets(experiment: Experiment[X, Any], gen: StdGen, trials: int) -> t
         f"most targets ({light} of the first {n}) are lighter than epsilon = {pac.epsilon:g}, "
         "so a hypothesis that is always false passes with no examples",
     )
+
+
+def _one_label_will_do(table: Table, epsilon: float) -> tuple[str, ...]:
+    label, count = Counter(table.labels).most_common(1)[0]
+    others = (len(table) - count) / len(table)
+    caution = (
+        f"always answering {_checks.brief(label)} is wrong on only {others:.3g} of the rows, which "
+        f"is within epsilon = {epsilon:g}, so nothing need be learned"
+    )
+    return (caution,) if others <= epsilon else ()
+
+
+def few_held_out(experiment: Experiment[X, Y], m: int) -> tuple[str, ...]:
+    """A caution and a warning, if a single mistake on the rows that are left is above epsilon."""
+    table, epsilon = experiment.table, experiment.epsilon
+    if table is None or 1 / (len(table) - m) <= epsilon:
+        return ()
+    needed = math.ceil(1 / epsilon)
+    caution = (
+        f"from m = {max(0, len(table) - needed + 1)} on, fewer than {needed:,} rows are held out, "
+        f"too few to show an error as small as epsilon = {epsilon:g}: a worse hypothesis passes "
+        "whenever it happens to meet no mistake"
+    )
+    _checks.warn(Caution(caution))
+    return (caution,)
 
 
 def refutes(estimate: Estimate, bound: Bound, epsilon: float) -> bool:

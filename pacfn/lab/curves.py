@@ -153,7 +153,7 @@ def run_curve(
         cautions=(
             *light_targets(experiment, gen, len(sizes) * n),
             *broken_by_curve(experiment, estimates),
-            *(caution for estimate in estimates for caution in estimate.cautions),
+            *dict.fromkeys(caution for estimate in estimates for caution in estimate.cautions),
         ),
         _bounds=shown_bounds(experiment.problem),
     )

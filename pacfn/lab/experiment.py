@@ -148,9 +148,8 @@ class Experiment(Generic[X, Y]):
             known = Exact(problem.tested_on, most=self.most_listed, tell=self.chosen)
             measure = measures.exact(known.error, self.epsilon)
         best = problem.best_in_class
-        return (
-            measures.excess(measure, best, self.epsilon, self.risk == "exact") if best else measure
-        )
+        size = math.inf if self.risk == "exact" else self.test_size
+        return measures.excess(measure, best, self.epsilon, size) if best else measure
 
 
 def run_trial(

@@ -1,5 +1,6 @@
 """How a trial's error is measured."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import TypeAlias, TypeVar
 
@@ -58,9 +59,9 @@ def excess(
     measure: Measure[X, Y],
     best: Callable[[Concept[X, Y]], Concept[X, Y]],
     epsilon: float,
-    exactly: bool,
+    test_size: float,
 ) -> Measure[X, Y]:
-    """Less the error of the best hypothesis allowed, on the same test set."""
+    """Less the error of the best hypothesis allowed, on the same test set. Exact is infinite."""
 
     @do
     def over(
@@ -71,7 +72,7 @@ def excess(
         )
         least = eval_rand(measure(target, examples, rival), (yield from current_gen))
         error = yield from measure(target, examples, hypothesis)
-        if exactly and error < least - 1e-9:
+        if error < least - 1e-9 - 6 * math.sqrt((error + least) / test_size):  # standard errors
             _checks.warn(
                 "a hypothesis has less error than best_in_class's, so that is not the best"
             )

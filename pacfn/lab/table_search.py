@@ -4,6 +4,7 @@ import math
 from typing import Generic, TypeVar
 
 from pacfn.lab.captions import HELD_OUT_NOTE
+from pacfn.lab.cautions import few_held_out, light_targets
 from pacfn.lab.estimate import most_failures
 from pacfn.lab.search import Found, Goal, Runner
 
@@ -31,10 +32,11 @@ def search_table(runner: Runner[X, Y], goal: Goal) -> Found:
     m = next(size for size in between if errors.at_most(goal.fitting, size))
 
     tried = sizes[fits : fits + _FURTHER]
-    cautions: tuple[str, ...] = ()
+    experiment = runner.experiment
+    cautions = light_targets(experiment, runner.gen, goal.trials) + few_held_out(experiment, m)
     high = next((size for size in tried if errors.at_most(goal.certain(goal.delta), size)), None)
     if high is None:
-        cautions = (
+        cautions += (
             f"no size up to {tried[-1]} met the goal by more than chance allows, so the interval's "
             "upper end is only the largest size tried; more trials may settle it",
         )
@@ -75,7 +77,8 @@ def _not_shown(runner: Runner[X, Y], goal: Goal, errors: _Errors[X, Y]) -> str:
     def reached(m: int) -> float:
         return sorted(errors.at[m])[-1 - most_failures(len(errors.at[m]), goal.delta)]
 
-    best = min(errors.at, key=lambda m: (errors.failures(m) / len(errors.at[m]), reached(m)))
+    learned = [m for m in errors.at if m] or [0]
+    best = min(learned, key=lambda m: (errors.failures(m) / len(errors.at[m]), reached(m)))
     errors.extend(best, goal.trials)
     return (
         f"the table does not show the goal: no m up to {goal.sizes[-1]} met epsilon = "

@@ -10,7 +10,7 @@ import numpy as np
 from pacfn import _checks
 from pacfn.columns import Flat, pack
 from pacfn.lab.captions import risk_note
-from pacfn.lab.cautions import Refusals, warn_of_resolution
+from pacfn.lab.cautions import Refusals, few_held_out, warn_of_resolution
 from pacfn.lab.display import facts_table
 from pacfn.lab.estimate import Estimate, most_failures
 from pacfn.lab.experiment import Experiment, using_trials
@@ -118,7 +118,7 @@ def tally(experiment: Experiment[X, Y], done: Iterable[Batch]) -> Estimate:
         failures=failures,
         epsilon=epsilon,
         risk=experiment.risk,
-        cautions=refusals.cautions(),
+        cautions=refusals.cautions() + few_held_out(experiment, m),
     )
 
 
@@ -134,7 +134,7 @@ def keep(experiment: Experiment[X, Y], n: int, done: Iterable[Batch]) -> Trials:
         risk=experiment.risk,
         train_errors=Flat(table[0]),
         errors=Flat(table[1]),
-        cautions=refusals.cautions(),
+        cautions=refusals.cautions() + few_held_out(experiment, m),
     )
 
 

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from pacfn import _checks
 from pacfn.lab.allowance import allowance
-from pacfn.lab.cautions import Refusals, warn_of_resolution
+from pacfn.lab.cautions import Refusals, few_held_out, warn_of_resolution
 from pacfn.lab.experiment import Experiment, with_best_risk
 from pacfn.lab.measures import TEST_SIZE
 from pacfn.lab.problem import Learnable, Risk, as_problem
@@ -122,6 +122,7 @@ def sequential_test(
 ) -> DeltaCheck:
     m, refusals = experiment.check_size(m), Refusals()
     warn_of_resolution(experiment)
+    few_held_out(experiment, m)
     with closing(sweep(experiment, [m], budget, gen, jobs, train=False)) as done:
         errors = (batch.errors for batch in refusals.counting(done))
         found = settle(errors, experiment.epsilon, allowance(experiment, delta), delta, error_rate)

@@ -93,7 +93,8 @@ def plot_curve(
     notes = [f"Measured over {detail}." if label else ""]
     notes += ["A triangle is the top of its interval."] if label and clean else []
     notes += [f"Bounds at 1 throughout: {', '.join(hidden)}."] if hidden else []
-    notes += ["The classifier refused some samples."] if any(e.cautions for e in found) else []
+    cautions = [caution for e in found for caution in e.cautions]  # they come at either end
+    notes += [f"Beware: {caution}." for caution in cautions[:1] + cautions[-1:]]
     labels = _SIZES, "δ, the chance of an error above ε"
     return finish(ax, problem.name, f"ε = {epsilon:g}{conditions(problem)}", labels, risk, notes)
 

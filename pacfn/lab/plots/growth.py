@@ -99,7 +99,8 @@ def plot_complexity(
     ]
     ticks = sorted({int(x) for line in ax.lines for x in np.asarray(line.get_xdata())})
     ax.set_xscale("log", base=2)
-    ax.set_xticks(ticks, [str(dim) for dim in ticks])
+    one_table = len(ticks) == 1 and found[0].risk == "held-out"  # which has no dimension to show
+    ax.set_xticks(ticks, ["the table"] if one_table else [str(dim) for dim in ticks])
     ax.tick_params(axis="x", which="minor", bottom=False, labelbottom=False)
     ax.set_yscale("log" if ax.dataLim.y0 > 0 else "symlog")
     ax.set_ylim(max(0, ax.dataLim.y0) / 2, 2 * max(1, ax.dataLim.y1))
@@ -108,9 +109,10 @@ def plot_complexity(
     notes += ["The problem's own distribution may be easier than the hardest."] if known else []
     notes += [f"Not drawn, since above {ceiling:,}: {', '.join(hidden)}."] if hidden else []
     if wary := [dim for dim in dims if results[dim].cautions]:
-        notes.append(f"At dim {', '.join(map(str, wary))}, beware: {results[wary[0]].cautions[0]}.")
+        where = "Beware" if one_table else f"At dim {', '.join(map(str, wary))}, beware"
+        notes.append(f"{where}: {'; '.join(results[wary[0]].cautions)}.")
     settings = f"ε = {epsilon:g}, δ = {delta:g}{conditions(first)}"
-    labels = "dimension, or number of variables", "m, training examples"
+    labels = "" if one_table else "dimension, or number of variables", "m, training examples"
     return finish(
         ax, first.name.removesuffix(f" (dim {dims[0]})"), settings, labels, found[0].risk, notes
     )

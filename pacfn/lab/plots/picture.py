@@ -9,7 +9,7 @@ import numpy as np
 
 from pacfn._checks import brief
 from pacfn.columns import Array, Column, Flat, Mask, pack
-from pacfn.columns.labels import holds, truths
+from pacfn.columns.labels import NotTwoClasses, holds, truths
 from pacfn.columns.lists import unzip
 from pacfn.columns.records import held_apart, records, spread
 from pacfn.lab.captions import title
@@ -40,9 +40,10 @@ def plot_trial(ax: Axes, pac: Learnable[X, Y], trial: Trial[X, Y]) -> Axes:
     problem = as_problem(pac)
     points, labels = unzip(trial.examples[:_MAX_POINTS])
     canvas = Canvas(frame_of(problem), points, steps=400)
-    hypothesis, flat = canvas.where(trial.hypothesis), len(canvas.ticks) == 1
+    table, flat = table_of(problem), len(canvas.ticks) == 1
+    hypothesis = canvas.where(trial.hypothesis)
     outlines = {"hypothesis": (hypothesis, _HYPOTHESIS, "--")}
-    if table_of(problem) is None:  # a table has no target to draw
+    if table is None:  # a table has no target to draw
         target = canvas.where(trial.target)
         canvas.shade(ax, hypothesis & ~target, _FALSE_POSITIVE, "false positive")
         canvas.shade(ax, target & ~hypothesis, _FALSE_NEGATIVE, "false negative")
@@ -60,7 +61,8 @@ def plot_trial(ax: Axes, pac: Learnable[X, Y], trial: Trial[X, Y]) -> Axes:
     m = len(trial.examples)
     note = f"The first {_MAX_POINTS:,} examples are drawn." if m > _MAX_POINTS else ""
     heading = f"{title(problem)}, m = {m}, error {trial.error:.3g}"
-    return annotate(ax, heading, "x", "" if flat else "y", [note], shared=True)
+    names = (table and table.features.names) or ["x", "y"]
+    return annotate(ax, heading, names[0], "" if flat else names[1], [note], shared=True)
 
 
 def mark_examples(ax: Axes, seen: list[Array], positive: Mask, size: float) -> None:
@@ -96,7 +98,11 @@ class Canvas(Generic[X]):
         self._shape, self._edges = mesh[0].shape, [_edges(each) for each in self.ticks]
 
     def where(self, concept: Concept[X, object]) -> Mask:
-        return holds(concept, self._grid).reshape(self._shape)
+        try:
+            return holds(concept, self._grid).reshape(self._shape)
+        except NotTwoClasses as error:
+            error.add_note("A picture shows where a concept is true, and where it is false.")
+            raise
 
     def shade(self, ax: Axes, where: Mask, colour: str, name: str, alpha: float = 0.6) -> None:
         from matplotlib.colors import ListedColormap
@@ -126,11 +132,11 @@ class Canvas(Generic[X]):
         )
 
     def outline(self, ax: Axes, where: Mask, colour: str, dash: str, name: str) -> None:
-        if where.any():  # padded with a false rim, so that an outline closes at the frame
+        if where.any():
+            # The frame is no edge of a concept, so an outline stays open there if it has any other.
+            padded = np.pad(where, 1, "constant" if where.all() else "edge")
             centres = [np.concatenate([e[:1], (e[1:] + e[:-1]) / 2, e[-1:]]) for e in self._edges]
-            ax.contour(
-                *centres, np.pad(where, 1), [0.5], colors=colour, linestyles=dash, linewidths=1.5
-            )
+            ax.contour(*centres, padded, [0.5], colors=colour, linestyles=dash, linewidths=1.5)
         ax.plot([], [], ls=dash, lw=1.5, color=colour, label=name)
         self._frame(ax)
 

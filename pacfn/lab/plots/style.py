@@ -90,13 +90,15 @@ def annotate(
     letters = (width - beside - 4.5 * small) / (_LETTER * float(ax.title.get_fontsize()))
     unbroken = heading.replace(" = ", "\0=\0")
     ax.set_title(fill(unbroken, max(14, int(letters))).replace("\0", " "), parse_math=False)
-    ax.set_xlabel(xlabel)
-    ax.set_ylabel(ylabel)
+    ax.set_xlabel(xlabel, parse_math=False)
+    ax.set_ylabel(ylabel, parse_math=False)
     notes = list(dict.fromkeys(note for note in [*earlier_caption(ax), *notes] if note))
     for text in [text for text in ax.texts if text.get_gid() == _CAPTION]:
         text.remove()
     if not notes:
         return ax
+    if _hangs_low(ax, small):  # the caption keeps clear of it
+        width -= beside - 4 * small
     ax.annotate(
         fill(" ".join(notes), max(24, int((width - 9 * small) / (_LETTER * small)))),
         (0, 0),
@@ -111,6 +113,14 @@ def annotate(
         label="\n".join(notes),
     )
     return ax
+
+
+def _hangs_low(ax: Axes, small: float) -> bool:
+    """Whether the legend beside a panel may reach below its axes."""
+    legend, spec = ax.get_legend(), ax.get_subplotspec()
+    share = len(spec.rowspan) / spec.get_gridspec().nrows if spec else ax.get_position().height
+    lines = sum(text.get_text().count("\n") + 1.5 for text in legend.get_texts()) if legend else 0
+    return 1.2 * small * lines > 72 * _figure(ax).get_figheight() * share - 9 * small
 
 
 def _figure(ax: Axes) -> Figure:
