@@ -1,6 +1,7 @@
 """`is True` never asks a stand-in, so tracing must find it wherever the code is kept."""
 
 import enum
+import importlib
 import operator
 import sys
 import types
@@ -77,7 +78,7 @@ HIDDEN = {
     "an Enum's member in a closure": lambda bits, each=Literal.USED: each.holds(bits[0]),
     "an operator": lambda bits: OPERATOR @ bits,
     "getattr": lambda bits: getattr(RULE, NAME)(bits),
-    "methodcaller": lambda bits, get=operator.attrgetter(NAME): get(RULE)(bits),
+    "attrgetter": lambda bits, get=operator.attrgetter(NAME): get(RULE)(bits),
     "an alias": lambda bits: same(bits[0], True),
     "no code of the user's": toolz.compose(partial(operator.is_, True), operator.itemgetter(0)),
     "a long list": lambda bits: MANY[250](bits),
@@ -86,6 +87,7 @@ HIDDEN = {
     "a subclass of list": lambda bits: OWN_LIST[0](bits),
     "a function's attribute": holder,
     "an import": imported,
+    "either of two": lambda bits: bits[0] is (True if bits else None),
     "NumPy's True": lambda bits: np.greater(bits[0], 0) is np.True_,
     "NumPy's True, renamed": lambda bits: np.greater(bits[0], 0) is YES,
 }
@@ -99,6 +101,15 @@ def test_it_is_found_wherever_the_function_keeps_it(name, monkeypatch):
         assert fmap(p.traced(f), POINTS) == [bits[0] for bits in POINTS]
     with pytest.warns(UserWarning, match="with the same results"):
         assert lab.true_error(RARE, p.traced(f), p.never) == Nothing
+
+
+def test_a_users_module_may_have_a_standard_name(tmp_path, monkeypatch):
+    (tmp_path / "wave.py").write_text("def first(bits): return bits[0] is True")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setitem(sys.modules, "wave", None)  # so that it is put back afterwards
+    del sys.modules["wave"]
+    with pytest.warns(UserWarning, match="wave.py, line 1"):
+        assert sum(fmap(p.traced(importlib.import_module("wave").first), POINTS)) > 0
 
 
 def test_what_is_too_large_to_search_is_not_trusted():

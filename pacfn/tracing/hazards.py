@@ -56,7 +56,7 @@ def read(code: CodeType, _file: str) -> Code:  # equal code may stand in two fil
     hazard = next((each.hazard for each in inner if each.hazard), None)
     generated = code.co_qualname.startswith("__create_fn__")  # by dataclasses, about `self` alone
     for before, step in () if generated else pairwise(dis.get_instructions(code)):
-        if step.opname == "IS_OP" and _is_constant(before):
+        if step.opname == "IS_OP" and _is_constant(before) and not step.is_jump_target:
             constants.add(str(before.argval))
         elif what := _bypasses(step):
             line = (step.positions and step.positions.lineno) or code.co_firstlineno

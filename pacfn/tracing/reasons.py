@@ -1,6 +1,7 @@
 """Why some code runs plainly, said once and at the user's own line."""
 
 import linecache
+import os
 import sys
 import traceback
 import warnings
@@ -9,7 +10,7 @@ from functools import cache
 from types import FrameType
 from typing import NamedTuple
 
-_LIBRARIES = sys.stdlib_module_names | {"numpy", "pacfn", "returns", "scipy", "sklearn", "toolz"}
+_LIBRARIES = {"numpy", "pacfn", "returns", "scipy", "sklearn", "toolz"}
 
 DIFFERS = "this code: it gave another answer on arrays than on one point, and may not be pure"
 
@@ -22,7 +23,10 @@ class Reason(NamedTuple):
 
 @cache
 def is_library(module: object) -> bool:
-    return str(module).partition(".")[0] in _LIBRARIES
+    if (top := str(module).partition(".")[0]) not in sys.stdlib_module_names:
+        return top in _LIBRARIES
+    file = getattr(sys.modules.get(top), "__file__", None) or ""  # a user's may be wave.py
+    return not file.endswith(".py") or file.startswith(os.path.dirname(linecache.__file__))
 
 
 def at_users_line(what: str, where: FrameType | BaseException) -> Reason:
