@@ -26,7 +26,7 @@ MAX_LABELLINGS = 2**22
 _FEW = 12  # points
 
 
-def labellings(pac: Learnable[X], points: Iterable[X]) -> frozenset[tuple[bool, ...]]:
+def labellings(pac: Learnable[X, bool], points: Iterable[X]) -> frozenset[tuple[bool, ...]]:
     """Each tuple of labels for which the learner returns a hypothesis that fits it.
 
     Only labellings of the first few points that were fitted are extended, so the cost follows
@@ -72,7 +72,7 @@ def _by_extension(oracle: "Oracle[X]", points: Column[X]) -> tuple[set[bytes], s
     return found, met
 
 
-def shatters(pac: Learnable[X], points: Iterable[X]) -> bool:
+def shatters(pac: Learnable[X, bool], points: Iterable[X]) -> bool:
     """Whether the learner fits every labelling of the points."""
     return Oracle(as_problem(pac).pac.learn_fn).shatters(pack(points))
 

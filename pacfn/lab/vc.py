@@ -54,7 +54,7 @@ class VCDimension(Generic[X]):
         return f"VC dimension at least {self.dim}: {searched}"
 
 
-def vc_dimension(pac: Learnable[X], *, budget: int = BUDGET) -> Rand[VCDimension[X]]:
+def vc_dimension(pac: Learnable[X, bool], *, budget: int = BUDGET) -> Rand[VCDimension[X]]:
     """The most points that the learner was found to shatter, within `budget` fits."""
     budget = _checks.whole("budget", budget, 1, _checks.MAX_TRIALS)
     return fork(current_gen).map(partial(_search, as_problem(pac), budget))
