@@ -5,6 +5,8 @@ import json
 import pytest
 import released
 
+from pacfn import lab, testing
+
 RECORD = json.loads(released.RECORD.read_text())
 
 
@@ -31,3 +33,8 @@ def test_a_change_is_noticed_and_an_addition_is_not():
         "/a/0: was 1.0, is 1.01",
         "/a/1/b: was 2, is missing",
     ]
+
+
+def test_types_that_gained_a_label_parameter_still_take_one_argument():
+    for generic in (lab.Learnable, lab.Problem, lab.Trial, testing.HardCase):
+        assert "float" in repr(generic[float])

@@ -1,10 +1,11 @@
 """A PAC tuple, with what the laboratory needs to know besides."""
 
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
-from typing import Generic, Literal, TypeAlias
+from typing import TYPE_CHECKING, Generic, Literal, TypeAlias
 
-from typing_extensions import TypeVar
+from typing_extensions import TypeAliasType, TypeVar
 
 from pacfn import _checks
 from pacfn._checks import brief
@@ -84,6 +85,8 @@ class Problem(Generic[X, Y]):
 
 
 Learnable: TypeAlias = PACTuple[X, Y] | Problem[X, Y]
+if sys.version_info[:2] == (3, 13) and not TYPE_CHECKING:  # whose unions fail on `Learnable[X]`
+    Learnable = TypeAliasType("Learnable", Learnable, type_params=(X, Y))
 
 
 def as_problem(pac: Learnable[X, Y]) -> Problem[X, Y]:
