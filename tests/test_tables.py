@@ -449,3 +449,15 @@ def test_a_best_in_class_that_is_beaten_is_told(risk):
     problem = lab.Problem(tied, best_in_class=lambda _: p.Interval(0.2, 0.5))
     with warnings.catch_warnings(action="error"):
         draw(lab.run_trials(problem, 0, 50, risk=risk))
+
+
+def test_a_classifier_that_answers_for_one_row_only_is_no_refusal():
+    class Careless:
+        def fit(self, features, labels):
+            self.first = labels[:1]
+
+        def predict(self, features):
+            return self.first
+
+    with pytest.raises(ValueError, match="reshape"):
+        draw(lab.run_trial(lab.from_data(NUMBERS, PARITY, p.from_estimator(Careless), 0.1), 20))

@@ -211,13 +211,13 @@ def _on_columns(c: Fitted, points: Column[object]) -> Column[Any]:
 
 
 def _culprit(c: Fitted, points: Column[object]) -> Column[object]:
-    """One point that cannot be predicted, among some that cannot."""
-    while half := len(points) // 2:
+    """As few as halving can find, of some points that cannot be predicted."""
+    half = len(points) // 2
+    for part in (points.take(slice(half)), points.take(slice(half, None))) if half else ():
         try:
-            c.predict(points.take(slice(half)))
-            points = points.take(slice(half, None))
+            c.predict(part)
         except _REFUSALS:
-            points = points.take(slice(half))
+            return _culprit(c, part)
     return points
 
 
