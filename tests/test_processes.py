@@ -1,5 +1,6 @@
 """Workers, signals, pipes and terminals, with real processes."""
 
+import multiprocessing
 import os
 import pty
 import signal
@@ -17,6 +18,7 @@ from support import draw
 
 import pacfn as p
 from pacfn import lab, testing
+from pacfn.lab.workers import start_workers
 
 COMMAND = [sys.executable, "-m", "pacfn"]
 ENDLESS = "curve interval --seed 1 --trials 500 --step 1 --max-m 50000 --format csv"
@@ -45,6 +47,14 @@ def contents(case):
 )
 def test_any_number_of_workers_gives_the_same(run):
     assert run(2) == run(1)
+
+
+def test_falling_back_to_sampled_error_keeps_the_workers():
+    start_workers(2)
+    before = multiprocessing.active_children()
+    assert testing.check_delta(with_lambdas, 90, 0.05, jobs=2).risk == "sampled"
+    assert before
+    assert all(worker.is_alive() for worker in before)
 
 
 def test_lambdas_inside_a_distribution_reach_the_workers():

@@ -12,6 +12,7 @@ from typing import NamedTuple, TypeAlias, TypeVar
 
 from pacfn.concepts.estimators import refusal
 from pacfn.lab.experiment import Experiment
+from pacfn.lab.measures import NoExactError
 from pacfn.lab.parcels import Parcel
 from pacfn.lab.trial import WORDS
 from pacfn.rand.sampling import eval_rand
@@ -81,11 +82,9 @@ def run_batches(
             f"jobs = {jobs} must pickle the problem to send it to workers, and cannot: it may hold "
             "an open resource, or a chain of hundreds of binds. Use jobs = 1"
         ) from error
-    except GeneratorExit:
+    except (GeneratorExit, NoExactError):  # another run may follow at once
         wanted = False
-        deque(
-            reports, maxlen=0
-        )  # let those under way finish, since stopping them kills the workers
+        deque(reports, maxlen=0)  # let those under way finish: stopping them kills the workers
         raise
     finally:
         with warnings.catch_warnings():
