@@ -3,19 +3,17 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
 from pacfn import _checks
-from pacfn.bounds import Bound
 from pacfn.lab.captions import conditions
 from pacfn.lab.estimate import Estimate
 from pacfn.lab.plots.marks import (
     Point,
-    draw_bound,
+    draw_bounds,
     few_bounds,
     finish,
     log_sizes,
@@ -24,7 +22,7 @@ from pacfn.lab.plots.marks import (
     with_intervals,
 )
 from pacfn.lab.plots.style import ink, marker_for, next_colour
-from pacfn.lab.problem import Learnable, Risk, as_problem, bound_label, promised, sufficient
+from pacfn.lab.problem import Learnable, Risk, as_problem, promised, sufficient
 from pacfn.lab.trials import Trials
 
 if TYPE_CHECKING:
@@ -87,7 +85,7 @@ def plot_curve(
     else:
         ax.set_xlim(0, 1.04 * end)
     sizes = _sizes_between(0, end)
-    hidden = _draw_bounds(ax, bounds, sizes, lambda b, m: b.delta(m, epsilon), label)
+    hidden = draw_bounds(ax, bounds, sizes, lambda b, m: b.delta(m, epsilon), owner=label)
     ax.set_yscale("log")
     ax.set_ylim(min(floor, min(0.01, *(e.ci_low or e.ci_high for e in found)) / 2), 1.5)
     notes = [f"Measured over {detail}." if label else ""]
@@ -134,7 +132,7 @@ def plot_errors(
     if not adding:
         ax.axhline(epsilon, color=ink(ax), lw=0.8, label=f"ε = {epsilon:g}")
     bounds, between = few_bounds(problem, epsilon, delta), _sizes_between(sizes[0], sizes[-1])
-    hidden = _draw_bounds(ax, bounds, between, lambda b, m: promised(b, m, delta), label)
+    hidden = draw_bounds(ax, bounds, between, lambda b, m: promised(b, m, delta), owner=label)
     # Linear near 0, since an error can be exactly 0, and an excess error below it.
     ax.set_yscale("symlog", linthresh=10 ** math.floor(math.log10(epsilon / 10)), linscale=0.4)
     ax.set_ylim(min(0, ax.dataLim.y0), 1.2)
@@ -145,30 +143,6 @@ def plot_errors(
     return finish(
         ax, problem.name, f"ε = {epsilon:g}{conditions(problem)}", (_SIZES, "error"), risk, notes
     )
-
-
-def _draw_bounds(
-    ax: Axes,
-    bounds: dict[str, Bound],
-    sizes: list[int],
-    value: Callable[[Bound, int], float | None],
-    owner: str | None,
-) -> list[str]:
-    """Draw each that comes below 1, and name the others."""
-    return [
-        bound_label(name)
-        for name, bound in bounds.items()
-        if not draw_bound(
-            ax,
-            name,
-            bound_label(name),
-            sizes,
-            partial(value, bound),
-            1,
-            same=f"{name} {bound!r}",
-            owner=owner,
-        )
-    ]
 
 
 def _spread_out(sizes: Sequence[int]) -> bool:

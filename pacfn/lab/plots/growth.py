@@ -14,7 +14,7 @@ from pacfn.lab.captions import conditions, risk_note
 from pacfn.lab.complexity import Complexity
 from pacfn.lab.plots.marks import (
     Point,
-    draw_bound,
+    draw_bounds,
     few_bounds,
     finish,
     several,
@@ -82,21 +82,10 @@ def plot_complexity(
     if known:
         lines["vc_lower"] = {dim: lower.vc_lower(d) for dim, d in known.items()}
     ceiling = 100 * max(10, *(r.m_high for r in found))
-    hidden = [
-        bound_label(name)
-        for name, each in lines.items()
-        if not draw_bound(
-            ax,
-            name,
-            _label(name),
-            dims,
-            partial(_needed, each, epsilon, delta),
-            ceiling,
-            same=f"{name} {each!r}",
-            owner=label,
-            marker=".",
-        )
-    ]
+    needed = partial(_needed, epsilon, delta)
+    hidden = draw_bounds(
+        ax, lines, dims, needed, owner=label, ceiling=ceiling, label=_label, marker="."
+    )
     ticks = sorted({int(x) for line in ax.lines for x in np.asarray(line.get_xdata())})
     ax.set_xscale("log", base=2)
     one_table = len(ticks) == 1 and found[0].risk == "held-out"  # which has no dimension to show
@@ -118,7 +107,7 @@ def plot_complexity(
     )
 
 
-def _needed(bounds: Mapping[int, Relation], epsilon: float, delta: float, dim: int) -> float | None:
+def _needed(epsilon: float, delta: float, bounds: Mapping[int, Relation], dim: int) -> float | None:
     return sufficient(bounds[dim], epsilon, delta) if dim in bounds else None
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from pacfn._checks import brief
 from pacfn.lab.captions import risk_note
 from pacfn.lab.plots.style import annotate, bound_style, marker_for
-from pacfn.lab.problem import Problem, Risk, shown_bounds, sufficient
+from pacfn.lab.problem import Problem, Risk, bound_label, shown_bounds, sufficient
 from pacfn.rand.monad import Rand
 
 if TYPE_CHECKING:
@@ -76,34 +76,47 @@ def with_intervals(ax: Axes, points: Sequence[Point], colour: str, label: str) -
     )
 
 
-def draw_bound(
+def draw_bounds(
     ax: Axes,
-    name: str,
-    label: str,
+    bounds: Mapping[str, A],
     xs: Sequence[int],
-    value: Callable[[int], float | None],
-    ceiling: float,
+    value: Callable[[A, int], float | None],
     *,
-    same: str,
     owner: str | None,
+    ceiling: float = 1,
+    label: Callable[[str], str] = bound_label,
     marker: str = "",
-) -> bool:
-    """Draw a bound if it comes below `ceiling`. `same` tells it from another learner's namesake."""
-    ys = np.array([value(x) for x in xs], float)
-    if not (ys < ceiling).any():
-        return False
-    colour, dash = bound_style(name)
-    earlier = [line for line in ax.lines if str(line.get_gid()).startswith(f"{name} ")]
-    if twin := next((line for line in earlier if line.get_gid() == same), None):  # one serves both
-        places, at = np.unique([*xs, *np.asarray(twin.get_xdata())], return_index=True)
-        xs, ys = places.tolist(), np.array([*ys, *np.asarray(twin.get_ydata())])[at]
-        twin.remove()
-    elif owner or earlier:
-        label, dash = f"{label}, for {owner or 'the second'}", "-" if earlier else dash
-    ax.plot(
-        xs, ys, ls=dash, lw=1.5, marker=marker, ms=6, mew=0, color=colour, label=label, gid=same
-    )
-    return True
+) -> list[str]:
+    """Draw each bound that comes below `ceiling`, and name the others."""
+    hidden = []
+    for name, bound in bounds.items():
+        places, ys = xs, np.array([value(bound, x) for x in xs], float)
+        if not (ys < ceiling).any():
+            hidden.append(bound_label(name))
+            continue
+        (colour, dash), text = bound_style(name), label(name)
+        same = f"{name} {bound!r}"  # tells it from another learner's namesake
+        earlier = [line for line in ax.lines if str(line.get_gid()).startswith(f"{name} ")]
+        if twin := next((line for line in earlier if line.get_gid() == same), None):
+            # One line serves both.
+            both, at = np.unique([*xs, *np.asarray(twin.get_xdata())], return_index=True)
+            places, ys = both.tolist(), np.array([*ys, *np.asarray(twin.get_ydata())])[at]
+            twin.remove()
+        elif owner or earlier:
+            text, dash = f"{text}, for {owner or 'the second'}", "-" if earlier else dash
+        ax.plot(
+            places,
+            ys,
+            ls=dash,
+            lw=1.5,
+            marker=marker,
+            ms=6,
+            mew=0,
+            color=colour,
+            label=text,
+            gid=same,
+        )
+    return hidden
 
 
 def log_sizes(ax: Axes, first: int, last: float) -> None:
