@@ -15,7 +15,6 @@ from pacfn.rand.stdgen import MIX_1, MIX_2, WORD, StdGen
 Words: TypeAlias = NDArray[np.uint64]
 
 _BLOCK = 16_384  # words worked on at once, to stay in the processor's cache
-_FEW = 4096  # words; up to here, two quick passes cost less than setting one up
 _RAMP = np.arange(_BLOCK, dtype=np.uint64)
 _RAMP.flags.writeable = False
 # Arrays of no dimension, because NumPy converts a scalar anew at each use.
@@ -30,15 +29,13 @@ class Lanes:
     gamma: int
     stride: int
     offsets: Words
-    in_a_row: bool = False
-    """Whether the offsets are 0, 1, 2 and so on."""
 
     @staticmethod
     def along(gen: StdGen, n: int, width: int) -> Lanes:
         """Where each of `n` draws in a row would start, at `width` words a draw."""
         offsets = _RAMP[:n] if n <= _BLOCK else np.arange(n, dtype=np.uint64)
         stride = width * gen.gamma & WORD
-        return Lanes(seed=gen.seed, gamma=gen.gamma, stride=stride, offsets=offsets, in_a_row=True)
+        return Lanes(seed=gen.seed, gamma=gen.gamma, stride=stride, offsets=offsets)
 
     @property
     def size(self) -> int:
@@ -46,13 +43,7 @@ class Lanes:
 
     def skip(self, words: int) -> Lanes:
         seed = self.seed + words * self.gamma & WORD
-        return Lanes(
-            seed=seed,
-            gamma=self.gamma,
-            stride=self.stride,
-            offsets=self.offsets,
-            in_a_row=self.in_a_row,
-        )
+        return Lanes(seed=seed, gamma=self.gamma, stride=self.stride, offsets=self.offsets)
 
     def skip_each(self, words: NDArray[np.intp]) -> Lanes:
         """Each lane, its own number of words on."""
@@ -82,25 +73,19 @@ class Lanes:
 
     def draw(self, decode: Callable[[Words], Array]) -> Array:
         """`decode` of each lane's next word. It may overwrite the words."""
-        size = len(self.offsets)
-        first = decode(self._words(0, size if size < _BLOCK else _BLOCK))
-        if size <= _BLOCK:
-            return first
-        out = np.empty(size, first.dtype)
+        offsets = self.offsets
+        if len(offsets) <= _BLOCK:
+            return decode(self._words(offsets))
+        first = decode(self._words(offsets[:_BLOCK]))
+        out = np.empty(len(offsets), first.dtype)
         out[:_BLOCK] = first
-        for at in range(_BLOCK, size, _BLOCK):
-            out[at : at + _BLOCK] = decode(self._words(at, min(size, at + _BLOCK)))
+        for at in range(_BLOCK, len(offsets), _BLOCK):
+            out[at : at + _BLOCK] = decode(self._words(offsets[at : at + _BLOCK]))
         return out
 
-    def _words(self, start: int, stop: int) -> Words:
-        if self.in_a_row and self.stride and stop > _FEW:
-            # One pass, not two. arange goes by its first two values, which must be in range.
-            first = self.seed + self.gamma + start * self.stride & WORD
-            step = (first + self.stride & WORD) - first
-            z: Words = np.arange(first, first + (stop - start) * step, step, dtype=np.uint64)
-        else:
-            z = self.offsets[start:stop] * np.array(self.stride, np.uint64)
-            z += np.array(self.seed + self.gamma & WORD, np.uint64)
+    def _words(self, offsets: Words) -> Words:
+        z = offsets * np.array(self.stride, np.uint64)
+        z += np.array(self.seed + self.gamma & WORD, np.uint64)
         # `stdgen.mix`, in place.
         high = z >> _SHIFT
         z ^= high
