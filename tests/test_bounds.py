@@ -3,7 +3,7 @@ import pickle
 from decimal import Decimal, localcontext
 
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from pacfn import bounds as b
@@ -121,7 +121,6 @@ def instance(kind, data):
 
 
 @each_kind
-@settings(max_examples=40)
 @given(data=st.data(), epsilon=epsilons, delta=deltas)
 def test_the_three_solvers_agree(kind, data, epsilon, delta):
     bound = instance(kind, data)
@@ -136,7 +135,6 @@ def test_the_three_solvers_agree(kind, data, epsilon, delta):
 
 
 @each_kind
-@settings(max_examples=40)
 @given(data=st.data(), epsilon=epsilons, delta=deltas, factor=st.floats(0.1, 0.99))
 def test_the_solvers_move_the_right_way(kind, data, epsilon, delta, factor):
     bound = instance(kind, data)
