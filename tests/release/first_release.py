@@ -1,4 +1,4 @@
-"""A program written against the first release. It uses nothing that came later.
+"""A program written against the first release, commit bf0b119. It uses nothing that came later.
 
 Run as a script with that release importable, it records what `test_release.py` holds every later
 one to. Record again only to add entries.
@@ -17,7 +17,7 @@ from scipy import stats
 import pacfn as p
 from pacfn import bounds, lab, testing
 
-DATA = Path(__file__).parent / "data"
+DATA = Path(__file__).parents[1] / "data"
 RECORD, PICKLES = DATA / "release-1.json", DATA / "release-1.pickle"
 PROBLEMS = [
     *("interval", "interval-loosest", "interval-widest-gap", "box", "box-cube", "box-cross"),
@@ -157,8 +157,12 @@ def stored():
 
 PARTS = (signatures, draws, trials, searches, columns, stored)
 
+
+def record(file, parts):
+    lines = (f"{json.dumps(part.__name__)}: {json.dumps(part())}" for part in parts)
+    file.write_text("{\n" + ",\n".join(lines) + "\n}\n")
+
+
 if __name__ == "__main__":
     PICKLES.write_bytes(pickle.dumps(things_to_store()))
-    record = {part.__name__: part() for part in PARTS}
-    lines = (f"{json.dumps(name)}: {json.dumps(part)}" for name, part in record.items())
-    RECORD.write_text("{\n" + ",\n".join(lines) + "\n}\n")
+    record(RECORD, PARTS)

@@ -2,12 +2,11 @@
 
 import json
 
+import first_release
 import pytest
-import released
+import second_release
 
 from pacfn import lab, testing
-
-RECORD = json.loads(released.RECORD.read_text())
 
 
 def differences(old, new, path=""):
@@ -22,9 +21,14 @@ def differences(old, new, path=""):
     return [each for key, *both in pairs for each in differences(*both, f"{path}/{key}")]
 
 
-@pytest.mark.parametrize("part", released.PARTS)
-def test_the_release_still_holds(part):
-    assert differences(RECORD[part.__name__], json.loads(json.dumps(part()))) == []
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize(
+    ("release", "part"),
+    [(release, part) for release in (first_release, second_release) for part in release.PARTS],
+)
+def test_the_release_still_holds(release, part):
+    recorded = json.loads(release.RECORD.read_text())
+    assert differences(recorded[part.__name__], json.loads(json.dumps(part()))) == []
 
 
 def test_a_change_is_noticed_and_an_addition_is_not():
