@@ -3,10 +3,10 @@
 import sys
 from collections.abc import Callable
 
-from toolz import partition, partition_all, sliding_window
+from toolz import excepts, partition, partition_all, sliding_window
 from toolz.functoolz import Compose
 
-__all__ = ["compose", "document", "partition", "partition_all", "sliding_window"]
+__all__ = ["compose", "document", "excepts", "partition", "partition_all", "sliding_window"]
 
 
 class Composition(Compose):

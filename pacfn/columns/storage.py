@@ -141,6 +141,28 @@ class Scalars(Flat[A_co]):
 
 
 @final
+class WithNan(Flat[A_co]):
+    """Floats of which some are NaN. The objects are kept too, since `nan in row` asks `is`."""
+
+    __slots__ = ("_kept",)
+
+    def __init__(self, array: Array, kept: Array) -> None:
+        self.array, self._kept = array, kept
+
+    def take(self, rows: Places) -> Column[A_co]:
+        return WithNan(self.array[rows], self._kept[rows])
+
+    def __iter__(self) -> Iterator[A_co]:
+        return iter(self._kept)
+
+    def __reduce__(self) -> tuple[object, tuple[object]]:
+        return pack, (list(self),)
+
+    def _item(self, index: int) -> A_co:
+        return cast("A_co", self._kept[index])
+
+
+@final
 class Lazy(Flat[A_co]):
     """One array that is made when it is first read, as Haskell would make it.
 
@@ -246,6 +268,8 @@ def pack(xs: Iterable[A]) -> Column[A]:
         width is not np.int64 or -_checks.EXACT <= min(items) <= max(items) <= _checks.EXACT
     ):
         array: Array = np.array(items, width)
+        if width is float and np.isnan(array).any():
+            return WithNan(array, _objects(items))
         return Scalars(array, types[0]) if issubclass(types[0], np.generic) else Flat(array)
     listed = kinds <= {Items, *_COLUMNS}
     if (listed or kinds == {tuple}) and len(set(map(len, items))) == 1 and items[0]:

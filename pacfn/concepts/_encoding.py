@@ -15,7 +15,7 @@ def matrix(points: Column[object]) -> Array:
     """A row for each point and a column for each coordinate. Only numbers are converted."""
     if (held := held_apart(points)) and not held[0].names:
         return np.hstack([matrix(part) for part in held[1]])
-    array = np.asarray(points if type(points) is Flat else list(points))
+    array = np.asarray(points if isinstance(points, Flat) else list(points))
     kept = array if array.dtype.kind in "biuf" else np.array(list(points), object)
     return kept.reshape(len(points), -1)
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -89,15 +88,10 @@ class Given(NamedTuple):
     predicate: Callable[[Any], object]
 
 
-@dataclass(frozen=True, eq=False)
-class Deferred:
-    """A law that takes work to find, so it is found when it is first wanted."""
+class Deferred(NamedTuple):
+    """A law that is found by running users' code, and so is found anew for each run."""
 
     find: Callable[[], Law]
-
-    @cached_property
-    def law(self) -> Law:
-        return self.find()
 
 
 OnLine: TypeAlias = Uniform | Normal | Cdf
@@ -113,7 +107,7 @@ def settled(law: Law) -> Law:
     """The same law, with nothing in it left to find."""
     match law:
         case Deferred():
-            return settled(law.law)
+            return settled(law.find())
         case Product() | Mixture():
             return law._replace(parts=tuple([settled(part) for part in law.parts]))
         case Given():

@@ -65,6 +65,14 @@ def calculate(op: Callable[..., Any], args: list[Any], by_numpy: bool) -> Result
     if ufunc is np.power:
         if ufunc is op and (np.ndim(args[1]) or not np.ndim(args[0])):
             raise Unsupported("a varying power of a NumPy number")  # its last bit would differ
+        if (
+            by_numpy
+            and not whole
+            and any(np.asarray(x).dtype.kind != "f" for x in args if type(x) is not int)
+        ):
+            raise Unsupported(
+                "a power that mixes floats and NumPy's integers (`x ** 2` would trace)"
+            )
         # `**` is C's pow, as float_power is. NumPy's own power rounds differently.
         ufunc = np.power if whole or ufunc is op else np.float_power
     if whole and ufunc in (np.power, np.left_shift, np.right_shift):

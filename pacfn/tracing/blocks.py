@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -22,46 +22,40 @@ from pacfn.rand.stdgen import WORD, StdGen, mk_std_gen
 from pacfn.rand.tree import Bind, Block, Draw, Fork, InTurn, Map, Mix, Plan
 from pacfn.tracing.columns import CHUNK, ColumnPath, Number
 from pacfn.tracing.hazards import RANDOM
-from pacfn.tracing.runs import FIRST_CHECK, GiveUp, Subject, same
+from pacfn.tracing.runs import GiveUp, Subject, same
+from pacfn.tracing.survey import survey
 from pacfn.tracing.tupling import Tupling, tupling
 
+_CHECKED = 2  # draws
 _FEW = 16  # plain draws that cost as much as one path
 
 
 @dataclass(eq=False)
 class TracedBlock:
-    """Nothing is run until it is wanted, so that `traced` itself is quick and cannot fail."""
+    """Nothing is run until it is wanted, and nothing that is found is kept for a later run."""
 
     dist: Rand[Any]
     subject: Subject
     retrace: Callable[[Rand[Any]], Rand[Any]]
 
-    def __getstate__(self) -> dict[str, object]:
-        return {"dist": self.dist, "subject": self.subject, "retrace": self.retrace}
-
-    @cached_property
     def _tupling(self) -> Tupling | None:
-        found = None if self.subject.survey.hazard else tupling(self.dist)
-        if found and found.layout:  # hold one whole sample to the plain block
-            lanes = Lanes.along(mk_std_gen(0), FIRST_CHECK, 2**32)
+        found = None if survey(self.dist).hazard else tupling(self.dist)
+        if found and found.layout:  # hold a few draws to the plain block
+            lanes = Lanes.along(mk_std_gen(0), _CHECKED, 2**32)
             plain = [value for value, _ in self._plainly(lanes, np.arange(lanes.size))]
             return found if same(list(found.layout.decode(lanes)), plain) else None
         return found
 
-    def column(self, n: int, gen: StdGen) -> Drawn | None:
-        fixed = self._tupling and self._tupling.layout
-        return draw_column(fixed, n, gen) if fixed else scanned(self._width, n, gen)
-
-    @cached_property
-    def _width(self) -> Varying:
-        return Varying(scan=self.scan)
+    def column(self, n: int, gen: StdGen, width: Varying) -> Drawn | None:
+        fixed = (found := self._tupling()) and found.layout
+        return draw_column(fixed, n, gen) if fixed else scanned(width, n, gen)
 
     def law(self) -> Law:
         """Draws that are only tupled keep their laws. A finite block has its outcomes."""
-        hazard = self.subject.survey.hazard
+        hazard = survey(self.dist).hazard
         if hazard and hazard.what == RANDOM:
             return None
-        return self._tupling.law if self._tupling else finite_law(self.dist)
+        return found.law if (found := self._tupling()) else finite_law(self.dist)
 
     def scan(self, lanes: Lanes, spare: int) -> Scan:
         chunks = [lanes.take(slice(at, at + CHUNK)) for at in range(0, lanes.size, CHUNK)]

@@ -16,7 +16,7 @@ from pacfn._checks import EXACT
 from pacfn.columns import Array, Column, Flat, Lazy, Mask, pack
 from pacfn.columns.lists import repeated
 from pacfn.columns.records import held_apart, records, take_apart
-from pacfn.columns.storage import Scalars, compared, dtype_kind
+from pacfn.columns.storage import Scalars, WithNan, compared, dtype_kind
 from pacfn.tracing import arithmetic
 from pacfn.tracing.arithmetic import KINDS, NUMPY_KINDS
 from pacfn.tracing.stand_ins import COMPARISONS, Path, StandIn
@@ -102,7 +102,7 @@ def _operate(
         elif op in (operator.eq, operator.ne) and (x is None or kind is str):
             return op is operator.ne
         elif kind not in KINDS:
-            path.stop(f"{op.__name__} with a {kind.__name__}")
+            path.stop(f"{op.__name__} with a {kind.__name__} (a single float or int would trace)")
         elif kind in (int, np.int64) and abs(x) > EXACT:
             path.stop("an integer past 2^53")
         by_numpy = by_numpy or kind in NUMPY_KINDS
@@ -198,13 +198,18 @@ class ColumnPath(Path):
         return [each for each in answers if each[1].size >= self.few] or self.stop(None)
 
     def lift(self, column: Column[Any]) -> object:
-        """One value that stands for every row of a column that is `spread`."""
+        """One value that stands for every row of a column."""
         if held := held_apart(column):
             self.meet(held[0].kind)
             return held[0].build([self.lift(field) for field in held[1]])
+        if type(column) is WithNan:
+            self.stop("points that hold NaN, which `in` and `==` on tuples compare by identity")
         kind = column.kind if type(column) is Scalars else _KINDS.get(dtype_kind(column))
         if kind in KINDS:
             return Number(self, column, kind)
+        if apart := take_apart(column[0]):  # taking every row apart costs more than tracing saves
+            self.meet(apart[0].kind)
+            self.stop(None)
         values, codes = self.step(_coded, column)
         value = values[self.branch(self.each_value, codes, "")]
         self._drawn.add(id(value))

@@ -1,7 +1,8 @@
 """What a stand-in would never be asked about, found by reading a function's code.
 
-`x is True`, `case True`, `type(x)` and a global generator all bypass it. Rows are checked against
-the plain function too, but a few rows would miss a rare case.
+`x is True`, `case True`, `type(x)` and a global generator all bypass it. So does an `except`, which
+can catch the error of a function that takes only real numbers. Rows are checked against the plain
+function too, but a few rows would miss a rare case.
 """
 
 import dis
@@ -12,12 +13,15 @@ from functools import lru_cache
 from itertools import pairwise
 from types import CodeType
 
+from pacfn._toolz import excepts
 from pacfn._vectorized import Vectorized
-from pacfn.tracing.reasons import Reason, is_library
+from pacfn.tracing.reasons import Reason, is_library, math_calls
 
 IS = "`is`, or `case True` or `case False` (`==` and `if` are followed)"
 RANDOM = "a random generator other than Rand's"
+HANDLER = "a `try` or `with` block, which could hide a failure (test with `if` instead)"
 
+_HANDLES = "PUSH_EXC_INFO"  # starts every `except`, `finally` and exit from a `with`
 _BUILT_INS = (type, id, hasattr, eval, exec, globals)
 _BY_NAME = {f.__name__: f"{f.__name__}()" for f in _BUILT_INS}
 _BY_ID = {id(f): f"{f.__name__}()" for f in _BUILT_INS}  # under any other name
@@ -45,6 +49,8 @@ def forbidden(item: object) -> str | None:
     kind = type(item)
     if issubclass(kind, random.Random) or kind.__module__.startswith("numpy.random"):
         return RANDOM
+    if kind is excepts:
+        return HANDLER
     return "a call of a vectorized function" if kind is Vectorized else _BY_ID.get(id(item))
 
 
@@ -58,7 +64,7 @@ def read(code: CodeType, _file: str) -> Code:  # equal code may stand in two fil
     for before, step in () if generated else pairwise(dis.get_instructions(code)):
         if step.opname == "IS_OP" and _is_constant(before) and not step.is_jump_target:
             constants.add(str(before.argval))
-        elif what := _bypasses(step):
+        elif what := _bypasses(step, code):
             line = (step.positions and step.positions.lineno) or code.co_firstlineno
             hazard = hazard or Reason(what=what, file=code.co_filename, line=line)
     return Code(code=code, names=names, constants=frozenset(constants), hazard=hazard)
@@ -73,7 +79,14 @@ def _is_constant(load: dis.Instruction) -> bool:
     return load.opname == "LOAD_CONST" and load.argval is None
 
 
-def _bypasses(step: dis.Instruction) -> str | None:
+@lru_cache(maxsize=4096)
+def has_handler(code: CodeType) -> bool:
+    return any(step.opname == _HANDLES for step in dis.get_instructions(code))
+
+
+def _bypasses(step: dis.Instruction, code: CodeType) -> str | None:
+    if step.opname == _HANDLES:
+        return " and ".join(filter(None, [HANDLER, math_calls(code)]))
     name = step.argval if step.opcode in dis.hasname else None
     if step.opname == "IS_OP" or name in ("is_", "is_not"):
         return IS

@@ -1,14 +1,17 @@
 """Why some code runs plainly, said once and at the user's own line."""
 
 import linecache
+import math
 import os
 import sys
 import traceback
 import warnings
 from dataclasses import dataclass, field
 from functools import cache
-from types import FrameType
+from types import CodeType, FrameType
 from typing import NamedTuple
+
+import numpy as np
 
 _LIBRARIES = {"numpy", "pacfn", "returns", "scipy", "sklearn", "toolz"}
 
@@ -27,6 +30,18 @@ def is_library(module: object) -> bool:
         return top in _LIBRARIES
     file = getattr(sys.modules.get(top), "__file__", None) or ""  # a user's may be wave.py
     return not file.endswith(".py") or file.startswith(os.path.dirname(linecache.__file__))
+
+
+def math_calls(code: CodeType) -> str:
+    """The functions of `math` that some code names, each with what would trace in its place."""
+    said = []
+    for name in code.co_names:
+        if callable(getattr(math, name, None)) and name not in ("floor", "ceil", "trunc"):
+            ours = {"pow": "power"}.get(name, name)
+            twin = isinstance(getattr(np, ours, None), np.ufunc)
+            instead = f"np.{ours}" if twin else "arithmetic, or a NumPy function of single numbers,"
+            said.append(f"math.{name} ({instead} would trace)")
+    return " or ".join(said)
 
 
 def at_users_line(what: str, where: FrameType | BaseException) -> Reason:

@@ -12,9 +12,9 @@ from pacfn.columns.records import take_apart
 from pacfn.tracing.columns import ColumnPath, Number
 from pacfn.tracing.hazards import at_start
 from pacfn.tracing.reasons import DIFFERS, Notes
-from pacfn.tracing.survey import Survey, survey
+from pacfn.tracing.survey import Survey, first_code, survey
 
-FIRST_CHECK = 48  # rows held to the plain function, the first time that some code is traced
+_FIRST_CHECK = 48  # rows held to the plain function, the first time that some code is traced
 _SHORT = 4  # steps; the shorter a function is, the more rows it takes to repay tracing it
 _REST = 30  # calls that run plainly, after one in which tracing did not pay
 _VALUES = (int, float, str, np.generic, Enum)
@@ -25,30 +25,18 @@ class GiveUp(Exception):
 
 
 class Subject:
-    """Some code that is traced."""
+    """Some code that is traced.
+
+    It is searched for hazards anew at every use, since what it reads may have changed.
+    """
 
     def __init__(self, code: object, notes: Notes) -> None:
-        self._code, self.notes = code, notes
-        self._survey: Survey | None = None
+        self.code, self.notes = code, notes
 
-    def __reduce__(self) -> tuple[object, tuple[object, ...]]:
-        return Subject, (self._code, self.notes)
-
-    @property
-    def survey(self) -> Survey:
-        """Made late, since a decorated function may name others that are defined after it."""
-        self._survey = self._survey or survey(self._code)
-        return self._survey
-
-    def trusted(self) -> bool:
-        found = self.survey
+    def trusted(self, found: Survey) -> bool:
         if found.hazard:
             self.notes.tell(found.hazard)
         return not found.hazard and found.home not in self.notes.distrusted
-
-    def distrust(self) -> None:
-        self.notes.distrusted.add(self.survey.home)
-        self.notes.tell(at_start(DIFFERS, self.survey.home))
 
     def run(
         self,
@@ -64,39 +52,41 @@ class Subject:
         `call` follows one path, `plainly` gives some rows' results, and `otherwise` all of them.
         A path costs as much as `few` plain rows, and no more than `spare` rows may be left over.
         """
-        home = self.survey.home
-        steps = self.notes.steps.get(home)
-        if (steps is not None and size < _cost(few, steps)) or not self.trusted():
+        notes, first = self.notes, first_code(self.code)
+        steps = notes.steps.get(first)
+        if steps is not None and size < _cost(few, steps):
             return otherwise()
-        if self.notes.resting.get(home):
-            self.notes.resting[home] -= 1
+        if notes.resting.get(first):
+            notes.resting[first] -= 1
             return otherwise()
-        found = _Paths(size, few if size >= 2 * few else 1)
-        found.explore(call, few)
-        self.notes.steps[home] = max(steps or 0, found.longest)
-        if (met := found.path.met) and (hazard := survey(self._code, *met.values()).hazard):
-            self._survey = Survey(home=home, hazard=hazard)
-            self.notes.tell(hazard)
+        found, searched = _Paths(size, few if size >= 2 * few else 1), survey(self.code)
+        if self.trusted(searched):
+            found.explore(call, few)
+            notes.steps[first] = max(steps or 0, found.longest)
+            if found.path.met:
+                searched = survey(self.code, *found.path.met.values())
+        if (found.spent + searched.effort > size - found.left) and size >= 20 * few:
+            notes.resting[first] = _REST
+        if not self.trusted(searched):
             return otherwise()
         reason = found.path.reason
-        if size >= 20 * few and found.spent > size - found.left:
-            self.notes.resting[home] = _REST
-            if not reason and 2 * found.left > size:
-                reason = at_start("so many different paths", home)
+        if not reason and not found.path.met and notes.resting.get(first) and 2 * found.left > size:
+            reason = at_start("so many different paths", searched.home)
         try:
             if found.left > min(spare, 3 * size // 4):
                 results = otherwise()
             else:
                 results = found.merged(plainly)
-                if not _agrees(results, plainly, found.witnesses(FIRST_CHECK * (steps is None))):
+                if not _agrees(results, plainly, found.witnesses(_FIRST_CHECK * (steps is None))):
                     results, reason = otherwise(), None
-                    self.distrust()
+                    notes.distrusted.add(searched.home)
+                    notes.tell(at_start(DIFFERS, searched.home))
         except GiveUp:
             if reason:
-                self.notes.tell(reason)
+                notes.tell(reason)
             raise
         if reason:  # only now, when the plain rows have shown that it was no fault
-            self.notes.tell(reason)
+            notes.tell(reason)
         return results
 
 

@@ -11,9 +11,12 @@ from typing import Any, NoReturn
 import numpy as np
 
 from pacfn.rand.replay import Replay
-from pacfn.tracing.reasons import Reason, at_users_line, is_library
+from pacfn.tracing.reasons import Reason, at_users_line, is_library, math_calls
 
 _TEXT = "formatting a number as text"
+_ROUND = "round with digits (`round(100 * x) / 100` would trace)"
+_ARRAY = "(single numbers would trace, as in `sum(w * x for w, x in zip(weights, point))`)"
+_HASH = "hashing, as in a dictionary, a set or a cache (a tuple would trace: `x in (1, 3, 5)`)"
 
 
 class Stop(BaseException):
@@ -91,11 +94,11 @@ class StandIn:
         return operator.index(self.settle("a float as an index"))
 
     def __float__(self) -> float:
-        names = [name for name in sys._getframe(1).f_code.co_names if hasattr(math, name)]
-        return float(self.settle(" or ".join(f"math.{name}" for name in names) or "float()"))
+        what = math_calls(sys._getframe(1).f_code) or "float() (`1.0 * x` would trace)"
+        return float(self.settle(what))
 
     def __round__(self, digits: int | None = None) -> object:
-        return self.operate(round, self) if digits is None else round(self.settle("round"), digits)
+        return self.operate(round, self) if digits is None else round(self.settle(_ROUND), digits)
 
     def __divmod__(self, other: object) -> tuple[object, object]:
         return self.operate(operator.floordiv, self, other), self.operate(operator.mod, self, other)
@@ -105,13 +108,13 @@ class StandIn:
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **more: object) -> object:
         if method != "__call__" or more or ufunc.nout != 1 or ufunc.signature:
-            self.path.stop(f"numpy.{ufunc.__name__}, used in this way")
+            self.path.stop(f"numpy.{ufunc.__name__}, used in this way {_ARRAY}")
         return self.operate(ufunc, *[x[()] if type(x) is np.ndarray else x for x in inputs])
 
     def __array_function__(self, function: Any, _: object, args: Any, kwargs: object) -> object:
         if function is np.clip and len(args) == 3 and not kwargs:
             return np.minimum(np.maximum(args[0], args[1]), args[2])
-        return self.path.stop(f"numpy.{function.__name__}")
+        return self.path.stop(f"numpy.{function.__name__} {_ARRAY}")
 
     def __repr__(self) -> str:
         return self.path.stop(_TEXT) if self.path.running else "<a traced value>"
@@ -147,9 +150,9 @@ for _op in (*COMPARISONS, operator.neg, operator.pos, operator.abs, operator.inv
 for _op in (math.floor, math.ceil, math.trunc):
     setattr(StandIn, f"__{_op.__name__}__", _method(_op))
 for _names, _what in (
-    ("hash", "hashing, as in a dictionary, a set or a cache"),  # a cache would keep the stand-in
+    ("hash", _HASH),  # a cache would keep the stand-in
     ("format", _TEXT),
-    ("array", "making a NumPy array"),
+    ("array", f"making a NumPy array {_ARRAY}"),
     ("complex reduce_ex", "a conversion"),
 ):
     for _name in _names.split():

@@ -3,6 +3,7 @@
 import gc
 from collections.abc import Mapping
 from enum import Enum
+from functools import partial
 from operator import attrgetter, methodcaller
 from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
@@ -12,8 +13,8 @@ import numpy as np
 from pacfn._vectorized import Vectorized
 from pacfn.rand.laws import Finite
 from pacfn.rand.monad import Rand, recipe
-from pacfn.rand.tree import Map
-from pacfn.tracing.hazards import IS, Code, at_start, forbidden, read
+from pacfn.rand.tree import Block, Map
+from pacfn.tracing.hazards import HANDLER, IS, Code, at_start, forbidden, has_handler, read
 from pacfn.tracing.reasons import Reason, is_library
 
 _ATOMS = frozenset({bool, int, float, str, type(None), np.float64, np.int64})
@@ -28,13 +29,28 @@ class Survey(NamedTuple):
     home: Code | None
     """The first of the user's own code that is reached."""
     hazard: Reason | None
+    effort: int
+    """Roughly how many plain calls of a short function take as long as the search did."""
+
+
+def first_code(start: object) -> object:
+    """A quick name for a piece of code, shared by all its closures. Only speed depends on it."""
+    if type(start) is Rand:
+        node = recipe(start).node
+        return node.name if type(node) is Block else first_code(getattr(node, "function", None))
+    if type(start) is partial:
+        return first_code(start.func)
+    return start.__code__ if type(start) is FunctionType else type(start)
 
 
 def survey(*starts: object) -> Survey:
     """Follow closures and containers, and any global or attribute that is named on the way."""
     search = _Search(starts)
-    hazard = search.first_hazard()
-    return Survey(home=search.home, hazard=hazard)
+    try:
+        hazard = search.first_hazard()
+    except Exception:  # objects answer in every way when they are looked into
+        hazard = at_start("code that holds an object which cannot be searched", search.home)
+    return Survey(home=search.home, hazard=hazard, effort=search.effort)
 
 
 class _Search:
@@ -42,13 +58,18 @@ class _Search:
         self.home: Code | None = None
         self._waiting: list[Any] = [*reversed(starts)]
         self._values = 0
+        self._seen: set[int] = set()
         self._names: frozenset[str] | None = frozenset()
         """Of the attributes that may be read; None if any may be."""
         self._spaces: list[Mapping[str, object]] = []  # of users' classes, modules and instances
         self._compared: list[tuple[Code, FunctionType]] = []
 
+    @property
+    def effort(self) -> int:
+        return self._values + 20 * len(self._seen)
+
     def first_hazard(self) -> Reason | None:
-        waiting, seen = self._waiting, set[int]()
+        waiting, seen = self._waiting, self._seen
         while waiting:
             item = waiting.pop()
             if (kind := type(item)) in _ATOMS or id(item) in seen:
@@ -67,8 +88,9 @@ class _Search:
 
     def _function(self, f: FunctionType) -> Reason | None:
         self._waiting += gc.get_referents(*f.__closure__ or (), f.__defaults__, f.__kwdefaults__)
-        if is_library(f.__globals__.get("__name__")):
-            return None
+        if is_library(f.__globals__.get("__name__")):  # but it may wrap the user's code in a `try`
+            guards = f.__closure__ and has_handler(f.__code__)
+            return at_start(HANDLER, self.home) if guards else None
         code = read(f.__code__, f.__code__.co_filename)
         self.home = self.home or code
         self._waiting += [f.__globals__[name] for name in code.names if name in f.__globals__]

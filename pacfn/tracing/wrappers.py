@@ -9,7 +9,6 @@ from pacfn._checks import brief
 from pacfn.columns import Array, Column, pack
 from pacfn.columns.forms import on_columns
 from pacfn.columns.lists import concat
-from pacfn.columns.records import spread
 from pacfn.concepts.shapes import factors
 from pacfn.pac import PACTuple
 from pacfn.rand.coins import Randomised
@@ -121,7 +120,7 @@ def traced_like(model: object, f: T) -> T:
 
 def trusted(f: Traced) -> bool:
     """Whether nothing has been found in it that tracing would miss."""
-    return f._subject.trusted()
+    return f._subject.trusted(survey(f.__wrapped__))
 
 
 @on_columns.of(Traced.__call__)
@@ -131,12 +130,9 @@ def _on_columns(f: Traced, xs: Column[object]) -> Column[object]:
             [_on_columns(f, xs.take(slice(at, at + CHUNK))) for at in range(0, len(xs), CHUNK)]
         )
     function, size = f.__wrapped__, len(xs)
-    apart: list[Column[object]] = []
 
     def call(path: ColumnPath) -> object:
-        if not apart:
-            apart.append(spread(xs))
-        return function(path.lift(apart[0]))
+        return function(path.lift(xs))
 
     def plainly(rows: Array) -> list[object]:
         return [function(x) for x in xs.take(rows)]
@@ -180,6 +176,7 @@ def _rand(notes: Notes, dist: Rand[Any], depth: int = 0) -> Rand[Any]:
     if type(node) is Map and depth < _DEEPEST:  # stage by stage, so that one slow stage is alone
         layout = recipe(inner(node.source).map(_function(notes, node.function))).layout
     else:
-        layout = varying(Varying(scan=block.scan, shortcut=block.column))
+        quickly = partial(block.column, width=Varying(scan=block.scan))
+        layout = varying(Varying(scan=block.scan, shortcut=quickly))
     law = Deferred(block.law)
     return Rand(Plan(node=node, draw=plan.draw, layout=layout, law=law, values=plan.values))
