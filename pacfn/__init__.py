@@ -3,6 +3,7 @@
 `pacfn.bounds` has the formulas, `pacfn.lab` the measurements, and `pacfn.testing` the test kit.
 """
 
+from pacfn import _moved  # noqa: F401  # importing it serves the old module names
 from pacfn._vectorized import vectorized
 from pacfn._version import __version__
 from pacfn.concepts.boxes import (
@@ -35,7 +36,6 @@ from pacfn.concepts.conjunctions import (
     update_literal_vector,
 )
 from pacfn.concepts.constants import Constant, always, never
-from pacfn.concepts.estimators import from_estimator
 from pacfn.concepts.finite_classes import erm
 from pacfn.concepts.half_lines import (
     HalfLine,
@@ -62,6 +62,8 @@ from pacfn.concepts.loose_intervals import (
     learn_interval_widest_gap,
 )
 from pacfn.concepts.stumps import Stump, learn_stump, stump_pac
+from pacfn.estimators.learner import from_estimator
+from pacfn.learners import randomised
 from pacfn.pac import (
     Concept,
     Dataset,
@@ -76,22 +78,21 @@ from pacfn.pac import (
     pac_evaluate,
     sample_from,
 )
-from pacfn.rand.coins import randomised
-from pacfn.rand.combinators import mixture, such_that
-from pacfn.rand.distributions import choice, weighted
-from pacfn.rand.families import bernoulli, normal, uniform
-from pacfn.rand.integers import random_int
-from pacfn.rand.monad import Do, Rand, do, fork, lift_rand
-from pacfn.rand.outcomes import outcomes
-from pacfn.rand.primitives import (
+from pacfn.rand.distributions.combinators import mixture, such_that
+from pacfn.rand.distributions.families import bernoulli, normal, uniform
+from pacfn.rand.distributions.integers import random_int
+from pacfn.rand.distributions.listed import choice, shuffle, weighted
+from pacfn.rand.distributions.primitives import (
     random_bool,
     random_double,
     random_float,
     random_word64,
 )
+from pacfn.rand.distributions.scipy_laws import from_scipy
+from pacfn.rand.monad import Do, Rand, do, fork, lift_rand
+from pacfn.rand.outcomes import outcomes
 from pacfn.rand.sampling import eval_rand, eval_rand_io, run_rand
-from pacfn.rand.scipy_laws import from_scipy
-from pacfn.rand.sequences import sequence, shuffle, traverse, tuple_of, vector_of
+from pacfn.rand.sequences import sequence, traverse, tuple_of, vector_of
 from pacfn.rand.stdgen import StdGen, mk_std_gen, split
 from pacfn.tracing import traced
 

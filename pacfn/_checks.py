@@ -1,11 +1,9 @@
-"""The door: each argument is checked, and put in one form, by one rule for every caller."""
+"""Checks of arguments, shared by every public function."""
 
-import inspect
 import math
 import sys
 import warnings
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from decimal import Decimal
 from numbers import Integral, Real
 from typing import TypeVar
@@ -25,15 +23,8 @@ EXACT = 2**53  # floats hold every integer up to this
 _SCALARS = (np.number, np.bool_, np.str_)
 
 
-class Limited(ABC):
-    """A learner with a limit of its own, which a run can check before it draws a sample."""
-
-    @abstractmethod
-    def check_size(self, m: int) -> None: ...
-
-
 class Undrawn:
-    """What a `Rand` is to the layers below it: not yet a value."""
+    """The base of `Rand`, by which lower layers tell a distribution from a value drawn from it."""
 
     __slots__ = ()
 
@@ -99,8 +90,10 @@ def _real(value: object) -> float:
     """NaN, which is in no range, unless `value` is a number."""
     if isinstance(value, np.floating):
         return float(str(value))  # float32(0.7) means 0.7, and not 0.69999999
-    small = isinstance(value, Decimal) or (isinstance(value, Real) and -1 <= value <= 1)  # type: ignore[operator]  # a Real compares with an int
-    return float(value) if small else math.nan  # type: ignore[arg-type]  # `small` implies a number
+    try:
+        return float(value) if isinstance(value, Decimal | Real) else math.nan
+    except OverflowError:
+        return math.nan
 
 
 def fraction(name: str, value: float) -> float:
@@ -108,6 +101,13 @@ def fraction(name: str, value: float) -> float:
     if not 0 < (share := _real(value)) < 1:
         raise ValueError(f"{name} must be strictly between 0 and 1, got {brief(value)}")
     return share
+
+
+def positive(name: str, value: float) -> float:
+    """`value` as a float, if it is finite and above 0."""
+    if not 0 < (number := _real(value)) < math.inf:
+        raise ValueError(f"{name} must be a finite number above 0, got {brief(value)}")
+    return number
 
 
 def chance(name: str, value: float) -> float:
@@ -133,12 +133,6 @@ def trial_count(value: int, limit: int = MAX_TRIALS) -> int:
 
 def job_count(value: int) -> int:
     return -1 if value == -1 else whole("jobs", value, 1, MAX_JOBS)
-
-
-def learnable_size(m: int, learner: Callable[..., object]) -> int:
-    if isinstance(inner := inspect.unwrap(learner), Limited):
-        inner.check_size(m)
-    return m
 
 
 def run_size(rows: int, n: int, limit: int = MAX_TRIALS) -> int:

@@ -1,6 +1,7 @@
 """The framework of "A Big-O for Learning" (approximatemethods.com/pac.html), in its order.
 
-Where the Haskell runs in IO, these return a `Rand`, so a seed fixes every result.
+Where the Haskell runs in IO, these return a `Rand`, so that a seed fixes every result.
+`@do` is Haskell's `do`. `@checked` only adds errors for bad input, so a reader may skip it.
 
 >>> from pacfn import eval_rand, interval_pac, mk_std_gen
 >>> examples = label_data(lambda x: x > 1, [1, 2, 3, 4])
@@ -16,21 +17,18 @@ Where the Haskell runs in IO, these return a `Rand`, so a seed fixes every resul
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from operator import not_
 from typing import Generic, NamedTuple, TypeAlias, TypeVar
 
-from pacfn._checks import sizes_up_to
-from pacfn._show import format_row
-from pacfn.columns import pack
+from pacfn._guards import checked
+from pacfn._show import show
 from pacfn.columns.forms import on_columns
-from pacfn.columns.labels import classify, label, mistakes
-from pacfn.columns.lists import fmap, mean, zipped
-from pacfn.rand.admission import admitted
+from pacfn.columns.labels import mistakes
+from pacfn.prelude import map, mean, zip
 from pacfn.rand.monad import Do, Rand, do, fork
-from pacfn.rand.sequences import frequency, replicate, sequence
+from pacfn.rand.sequences import replicate, sequence
 
-X = TypeVar("X")
-Y = TypeVar("Y")
+X = TypeVar("X")  # the type of a point
+Y = TypeVar("Y")  # the type of a label
 
 Concept: TypeAlias = Callable[[X], Y]
 Distribution: TypeAlias = Rand[X]
@@ -39,23 +37,26 @@ Learner: TypeAlias = Callable[[Dataset[X, Y]], Concept[X, Y]]
 
 
 def sample_from(m: int, dist: Distribution[X]) -> Distribution[Sequence[X]]:
-    """`m` independent draws."""
+    """`m` independent draws from a distribution."""
     return replicate(m, dist)
 
 
+@checked
 def label_data(concept: Concept[X, Y], data_list: Sequence[X]) -> Dataset[X, Y]:
     """Each point, paired with the concept's label for it."""
-    return zipped(points := pack(data_list), classify(concept, points))
+    return zip(data_list, map(concept, data_list))
 
 
+@checked
 def is_incorrect(concept: Concept[X, Y], example: tuple[X, Y]) -> bool:
     """Whether the concept disagrees with the example's label."""
-    return bool(label(concept(example[0])) != example[1])
+    x, y = example
+    return concept(x) != y
 
 
 def error_of(concept: Concept[X, Y], data_list: Dataset[X, Y]) -> float:
     """The share of the examples that the concept gets wrong."""
-    eval_list = fmap(partial(is_incorrect, concept), data_list)
+    eval_list = map(partial(is_incorrect, concept), data_list)
     return mean(eval_list)
 
 
@@ -68,7 +69,7 @@ class PACTuple(NamedTuple, Generic[X, Y]):
     epsilon: float
 
 
-@admitted
+@checked
 @do
 def pac_evaluate(pac: PACTuple[X, Y], m: int) -> Do[bool]:
     """One trial: does learning from `m` examples come within epsilon of a random target?"""
@@ -84,19 +85,24 @@ def pac_evaluate(pac: PACTuple[X, Y], m: int) -> Do[bool]:
     return measured_error <= epsilon
 
 
-def estimate_delta(pac: PACTuple[X, Y], m: int, n: int) -> Rand[float]:
-    """The share of `n` trials that fail."""
-    failures = pac_evaluate(pac, m).map(not_)
-    return frequency(n, failures)
+@checked
+@do
+def estimate_delta(pac: PACTuple[X, Y], m: int, n: int) -> Do[float]:
+    """The share of `n` trials that fail, each with `m` examples."""
+    trial, failures = pac_evaluate(pac, m), 0
+    for _ in range(n):
+        success = yield from trial
+        failures += 0 if success else 1
+    return failures / n
 
 
+@checked
 def output_data(pac: PACTuple[X, Y], n: int, step: int, max_m: int) -> Rand[str]:
-    """A line "m delta" for each m from 0 to `max_m`. Printing it gives GHC's bytes."""
-    m_vals = sizes_up_to(max_m, step, n)
+    """A line "m delta" for each m from 0 to `max_m`: the text that the Haskell prints."""
+    m_vals = range(0, max_m + 1, step)
     deltas = sequence([estimate_delta(pac, m, n) for m in m_vals])
-    return deltas.map(lambda val: "".join(map(format_row, m_vals, val)))
+    return deltas.map(lambda val: "".join(f"{m} {show(delta)}\n" for m, delta in zip(m_vals, val)))
 
 
-# The article ends here.
-
+# The article ends here. This line lets `error_of` check a whole array of examples at once.
 on_columns.of(is_incorrect)(mistakes)

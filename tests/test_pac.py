@@ -1,5 +1,8 @@
 import gc
+import inspect
 import math
+import pickle
+import pydoc
 import subprocess
 import sys
 import tracemalloc
@@ -123,3 +126,56 @@ def test_importing_leaves_the_heavy_packages_alone():
     code = "import sys, pacfn.cli.app; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"hypothesis", "scipy", "matplotlib", "joblib", "sklearn"} & set(loaded)
+
+
+FUNCTIONS = [
+    *("sample_from", "label_data", "is_incorrect", "error_of", "pac_evaluate", "estimate_delta"),
+    *("output_data", "is_in_interval", "points_to_interval", "box_interval", "points_to_box"),
+    *("eval_literal", "satisfies_literal", "float_to_literal", "random_literal_expression"),
+    *("random_bool_vector", "update_literal", "update_literal_vector", "points_to_bool_vector"),
+]
+PIPELINES = ["get_positive_points", "learn_interval", "learn_box", "learn_literal_expression"]
+
+
+@pytest.mark.parametrize("name", FUNCTIONS + PIPELINES)
+def test_the_articles_functions_can_be_looked_up(name):
+    function = getattr(p, name)
+    assert f"def {name}(" in inspect.getsource(function)
+    assert function.__doc__.splitlines()[0] in pydoc.render_doc(function)
+    assert pickle.loads(pickle.dumps(function)) is function
+
+
+@pytest.mark.parametrize("name", PIPELINES)
+def test_a_learner_is_an_ordinary_function(name):
+    learn = getattr(p, name)
+    assert inspect.isfunction(learn)
+    assert (learn.__name__, list(inspect.signature(learn).parameters)) == (name, ["data_list"])
+    assert name in repr(learn)
+    assert learn.__doc__.startswith("The ")
+    assert learn(data_list=[]) == learn([])
+
+
+@pytest.mark.parametrize(
+    ("name", "said"),
+    [
+        ("random_bounds", "two numbers from 0 to 1"),
+        ("random_interval", "an interval whose ends"),
+        ("random_box", "a box whose two sides"),
+        ("random_point", "tuple_of(random_float, random_float)"),
+        ("random_literal", "random_float.map(float_to_literal)"),
+    ],
+)
+def test_help_says_what_a_distribution_draws(name, said):
+    text = pydoc.render_doc(getattr(p, name))
+    assert said in text
+    assert "from_value" not in text
+
+
+def test_a_blocks_source_can_be_read():
+    assert "yield from random_bounds" in inspect.getsource(p.random_interval)
+    assert "from_value" in pydoc.render_doc(p.Rand)
+
+
+def test_a_trial_pickles_whatever_its_learner():
+    trial = p.pac_evaluate(p.k_intervals_pac(2), 9)
+    assert draw(pickle.loads(pickle.dumps(trial))) == draw(trial)

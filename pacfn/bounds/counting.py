@@ -15,6 +15,8 @@ def _log_sauer(dim: int, n: int) -> float:
 
 
 class _Summed(_OverDim):
+    _release = 2
+
     def __post_init__(self) -> None:
         object.__setattr__(self, "dim", whole("dim", self.dim, 1, MAX_TERMS))
 
@@ -29,6 +31,7 @@ class vc_consistent(_Summed):
 
 
 class vc_sauer(_Summed):
+    about = "gap"
     formula = "δ ≤ 4·S(d, 2m)·exp(−ε²m/8)"
     assumes = vc_deviation.assumes
     source = "Vapnik and Chervonenkis, with Sauer's sum"
@@ -38,6 +41,7 @@ class vc_sauer(_Summed):
 
 
 class rademacher(_Summed):
+    about = "gap"
     formula = "δ ≤ exp(−2m(ε − √(2·ln S(d, m)/m))²)"
     assumes = "VC dimension d; failure is any true error more than ε above its training error"
     source = "Rademacher complexity, by Massart's lemma"
@@ -48,6 +52,8 @@ class rademacher(_Summed):
 
 
 class hoeffding_one_sided(_OverSize):
+    _release = 2
+    about = "gap"
     formula = "δ ≤ H·exp(−2ε²m)"
     assumes = "H hypotheses; failure is any true error more than ε above its training error"
     source = "Hoeffding's inequality, with a union bound"
@@ -67,6 +73,7 @@ class compression(_Summed):
 
 
 class support_binomial(_Binomial):
+    _release = 2
     formula = "δ ≤ P(Binomial(m, ε) ≤ d − 1)"
     assumes = (
         "a one-pass rule that changes at most d times, and errs only on points that would "

@@ -13,6 +13,7 @@ from pacfn.bounds.sums import log_choose
 from pacfn.columns import Array
 
 MAX_DIM = 512
+AT_ONE = "two concepts that agree at one point and differ at another"
 
 
 class LowerBound(Relation, ABC):
@@ -47,7 +48,7 @@ class vc_lower(LowerBound):
     formula = "δ ≥ P(r of d − 1 points of mass ε/r go unseen and are guessed wrong), at the best r"
     assumes = (
         "any learner, on the hardest distribution and target of a class of VC dimension d; at "
-        "d = 1, two concepts that agree at one point and differ at another"
+        f"d = 1, {AT_ONE}"
     )
     source = "pacfn's manual, which proves it"
 

@@ -4,9 +4,12 @@ import math
 import sys
 from abc import ABC, abstractmethod
 from math import log
-from typing import ClassVar
+from typing import ClassVar, Literal, TypeAlias
 
 from pacfn._checks import fraction, whole
+
+Quantity: TypeAlias = Literal["error", "excess", "gap"]
+"""What ε limits: a hypothesis's error, that less the best in its class, or less its training error."""
 
 _MAX_M = 10**100
 _DIGITS = 12  # past 10^12, float64 cannot tell m from its neighbours
@@ -22,6 +25,8 @@ class Relation(ABC):
     formula: ClassVar[str] = ""
     assumes: ClassVar[str] = ""
     source: ClassVar[str] = ""
+    about: ClassVar[Quantity] = "error"
+    _release: ClassVar[int] = 1  # in which it first came; a later bound's CSV column comes later
 
     @abstractmethod
     def log_delta(self, m: int, epsilon: float) -> float:
@@ -63,10 +68,6 @@ class Relation(ABC):
 
     def _delta(self, m: int, epsilon: float) -> float:
         return math.exp(min(self._log_delta(m, epsilon), 0.0))
-
-    def _roughly(self, m: int, epsilon: float) -> float:
-        """`_delta` to a few digits, with nothing slow to import."""
-        return self._delta(m, epsilon)
 
     def _log_delta(self, m: int, epsilon: float) -> float:
         if math.isnan(found := self.log_delta(m, epsilon)):

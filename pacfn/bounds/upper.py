@@ -9,11 +9,8 @@ from abc import abstractmethod
 from dataclasses import dataclass
 from math import log
 
-import numpy as np
-
 from pacfn._checks import brief, noise_rate, whole
 from pacfn.bounds.solvers import Bound
-from pacfn.bounds.sums import MAX_TERMS, log_choose, log_sum
 
 _MAX_DIM = 10**12
 
@@ -49,15 +46,6 @@ class _Binomial(_OverDim):
 
         j = self._hits
         return 1.0 if j >= m else float(betaincc(j + 1.0, float(m - j), epsilon))
-
-    def _roughly(self, m: int, epsilon: float) -> float:
-        if self._hits > MAX_TERMS:
-            return self._delta(m, epsilon)
-        ways = log_choose(m, self._hits)
-        hits = np.arange(len(ways))
-        return math.exp(
-            min(0.0, log_sum(ways + hits * log(epsilon) + (m - hits) * math.log1p(-epsilon)))
-        )
 
     def log_delta(self, m: int, epsilon: float) -> float:
         delta = self._delta(m, epsilon)
@@ -123,6 +111,7 @@ class conjunction_binomial(_Binomial):
 
 
 class hoeffding(_OverSize):
+    about = "gap"
     formula = "δ ≤ 2H·exp(−2ε²m)"
     assumes = "H hypotheses; failure is any training error more than ε from its true error"
     source = "Hoeffding's inequality, with a union bound"
@@ -132,6 +121,7 @@ class hoeffding(_OverSize):
 
 
 class agnostic_erm(_OverSize):
+    about = "excess"
     formula = "δ ≤ 2H·exp(−ε²m/2)"
     assumes = "fewest training mistakes over H hypotheses; ε is measured from the best of them"
     source = "Hoeffding's inequality at ε/2, with a union bound"
@@ -181,6 +171,7 @@ class vc_anthony_bartlett(_OverDim):
 
 
 class vc_deviation(_OverDim):
+    about = "gap"
     formula = "δ ≤ 4((2m)^d + 1)·exp(−ε²m/8)"
     assumes = "VC dimension d; failure is any training error more than ε from its true error"
     source = "Vapnik and Chervonenkis, in the form of Learning From Data"

@@ -10,15 +10,16 @@ from typing import Annotated
 import typer
 
 from pacfn import __version__
-from pacfn.cli import failures, terminal
-from pacfn.cli.bound import bound
-from pacfn.cli.complexity import complexity
-from pacfn.cli.curve import curve
-from pacfn.cli.listing import list_all
-from pacfn.cli.reproduce import reproduce
-from pacfn.cli.show import show
-from pacfn.cli.vc import vc
-from pacfn.lab.cautions import Caution
+from pacfn.cli import failures
+from pacfn.cli.commands.bound import bound
+from pacfn.cli.commands.complexity import complexity
+from pacfn.cli.commands.curve import curve
+from pacfn.cli.commands.listing import list_all
+from pacfn.cli.commands.reproduce import reproduce
+from pacfn.cli.commands.show import show
+from pacfn.cli.commands.vc import vc
+from pacfn.cli.writing import terminal
+from pacfn.lab.report.cautions import Caution
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode="markdown")
 

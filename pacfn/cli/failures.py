@@ -13,11 +13,10 @@ from typing import ParamSpec
 
 import typer
 
-from pacfn.cli.loading import Choice
-from pacfn.cli.terminal import tell
-from pacfn.lab.experiment import Location
-from pacfn.lab.measures import NoExactError
-from pacfn.lab.parcels import USER_MODULE
+from pacfn.cli.reading.loading import Choice
+from pacfn.cli.reading.users_file import USER_MODULE
+from pacfn.cli.writing.terminal import tell
+from pacfn.lab.settings.setting import Location, NoExactError
 
 P = ParamSpec("P")
 
@@ -56,6 +55,7 @@ def replayable(choice: Choice, seed: int, dim: int | None, test_size: int) -> It
                 "noise": choice.noise,
                 "risk": found[-1].risk,
                 "test-size": test_size,
+                "max-m": found[-1].largest,
             }
             flags = {"seed": seed, "m": found[-1].m, "trial": found[-1].trial, **settings}
             words = [w for k, v in flags.items() if v is not None for w in (f"--{k}", str(v))]

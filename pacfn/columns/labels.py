@@ -7,7 +7,7 @@ import numpy as np
 
 from pacfn._checks import Undrawn, brief, plain
 from pacfn.columns.lists import fmap, unzip
-from pacfn.columns.storage import Column, Flat, Mask, Rows, Scalars, pack
+from pacfn.columns.storage import Column, Flat, Mask, Scalars, pack
 
 X = TypeVar("X")
 Y = TypeVar("Y")
@@ -33,6 +33,12 @@ class Abstentions(Flat[bool]):
     __slots__ = ()
 
 
+class Quantities(Flat[float]):
+    """The answers of a regressor, which are amounts and not classes."""
+
+    __slots__ = ()
+
+
 def label(value: Y) -> Y:
     """`value` as a plain Python value, unless it is None, NaN, an array or a `Rand`."""
     value = plain(cast("Y", value[()]) if isinstance(value, np.ndarray) else value)
@@ -46,6 +52,8 @@ def labels_in(values: Iterable[Y]) -> Column[Y]:
     """`fmap(label, values)`."""
     column = pack(values)
     array = column.array
+    if array.dtype is _BOOL and type(column) is Flat:
+        return column
     kind = array.dtype.kind
     if (kind == "O" and set(map(type, array)) != {str}) or (kind == "f" and np.isnan(array).any()):
         return fmap(label, column)
@@ -54,8 +62,7 @@ def labels_in(values: Iterable[Y]) -> Column[Y]:
 
 def classify(concept: Callable[[X], Y], points: Sequence[X]) -> Column[Y]:
     """The concept's label for each point."""
-    labels = fmap(concept, points)
-    return labels if type(labels) is Flat and labels.array.dtype is _BOOL else labels_in(labels)
+    return labels_in(fmap(concept, points))
 
 
 def bit(value: object) -> bool:
@@ -98,15 +105,13 @@ def satisfied(predicate: Callable[[X], object], points: Sequence[X]) -> Mask:
     return fmap(predicate, points).array.astype(bool, copy=False)
 
 
-def filter_snd(data_list: Sequence[tuple[X, bool]]) -> Sequence[tuple[X, bool]]:
-    """`[(x, y) for x, y in data_list if y]`."""
-    points, labels = unzip(data_list)
-    rows = truths(labels).nonzero()[0]
-    return Rows((points.take(rows), labels.take(rows)))
-
-
 def differ(ours: Column[Y], theirs: Column[Y]) -> Mask:
     """Where two columns of labels disagree. Beside booleans, any other label is a fault."""
+    if type(ours) is Quantities:
+        raise TypeError(
+            "a regressor predicts amounts, and the error rate would count every near miss as a "
+            "mistake. Give the problem a loss, such as loss=mean_absolute_error, or use a classifier"
+        )
     one, other = ours.array, theirs.array
     if (one.dtype.kind == "b") != (other.dtype.kind == "b"):
         try:

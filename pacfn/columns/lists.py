@@ -60,16 +60,6 @@ def unzip(pairs: Iterable[tuple[A, B]]) -> tuple[Column[A], Column[B]]:
     return fields
 
 
-def map_fst(pairs: Sequence[tuple[A, B]]) -> Sequence[A]:
-    """`[a for a, _ in pairs]`."""
-    return unzip(pairs)[0]
-
-
-def map_snd(pairs: Sequence[tuple[A, B]]) -> Sequence[B]:
-    """`[b for _, b in pairs]`."""
-    return unzip(pairs)[1]
-
-
 def select(mask: Mask, xs: Sequence[A]) -> Column[A]:
     """The items at which `mask` is true."""
     return pack(xs).take(mask.nonzero()[0])

@@ -18,13 +18,10 @@ A_co = TypeVar("A_co", covariant=True)
 
 Array: TypeAlias = NDArray[Any]  # the dtype is known only at run time; users see Python values
 Mask: TypeAlias = NDArray[np.bool_]
-Places: TypeAlias = slice | NDArray[np.intp]
+Indices: TypeAlias = NDArray[np.intp]
+Places: TypeAlias = slice | Indices
 
 _SINGLE = np.dtype(np.float32)
-
-# glibc hands freed memory back to the system, to be faulted in again by the next trial, until it
-# has once freed a larger block: see M_MMAP_THRESHOLD in mallopt(3). No page of this one is touched.
-np.empty(2**23, np.uint8)
 
 
 class _Frozen(Sequence[A_co]):

@@ -1,19 +1,20 @@
 """A user's table, read in place: as points for any learner, and as itself for scikit-learn.
 
-pandas, Polars and SciPy's sparse matrices are known by their methods, and never imported.
+pandas, Polars, Arrow and SciPy's sparse matrices are known by their methods, and never imported.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from numbers import Real
 from typing import Any, TypeVar, cast, final
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pacfn._checks import brief
-from pacfn.columns.storage import Column, Places
+from pacfn.columns.storage import Column, Indices, Places
 
 A_co = TypeVar("A_co", covariant=True)
 
@@ -36,7 +37,7 @@ class Features:
             raise TypeError(
                 f"features must be an array, a frame, a sparse matrix or a list, got {brief(data)}"
             )
-        return Features(data if hasattr(data, "shape") else list(data))
+        return Features(data if hasattr(data, "shape") else as_values(data))
 
     def __len__(self) -> int:
         return len(self.data) if isinstance(self.data, list) else int(self.data.shape[0])
@@ -44,19 +45,43 @@ class Features:
     @property
     def names(self) -> list[str]:
         """Of a frame's columns."""
-        return [str(name) for name in getattr(self.data, "columns", ())]
+        data = self.data
+        return [
+            str(name)
+            for name in (data.column_names if _is_arrow(data) else getattr(data, "columns", ()))
+        ]
+
+    @property
+    def width(self) -> tuple[int, ...]:
+        """The shape of one row; empty for a list, or for a single column."""
+        return tuple(getattr(self.data, "shape", ())[1:])
+
+    @cached_property
+    def are_numbers(self) -> bool:
+        """Whether every row is a single number."""
+        return not self.width and all(isinstance(x, Real | np.bool_) for x in self.points())
+
+    @cached_property
+    def fingerprints(self) -> Indices:
+        """A number for each row, which is the same for rows with the same values."""
+        data = self.data
+        if hasattr(data, "tolil"):
+            rows: Iterable[object] = zip((lists := data.tolil()).rows, lists.data, strict=True)
+        else:
+            rows = np.asarray(data) if self.width else self.points()
+        return np.fromiter((hash(_contents(row)) for row in rows), np.intp, len(self))
 
     @property
     def has_categories(self) -> bool:
         """Whether a column's type says more than its values do."""
-        types = self.data.dtypes if self.names else ()
+        types = getattr(self.data, "dtypes", ()) if self.names else ()
         return any(str(each).lower().startswith(("categor", "enum")) for each in types)
 
-    def take(self, rows: NDArray[np.intp]) -> Features:
+    def take(self, rows: Indices) -> Features:
         data = self.data
         if isinstance(data, list):
             return Features([data[row] for row in rows.data])
-        return Features(data.iloc[rows] if hasattr(data, "iloc") else data[rows])
+        return Features(data.take(rows) if _is_pandas(data) or _is_arrow(data) else data[rows])
 
     def points(self) -> Iterator[object]:
         """A tuple of plain values for each row, or one value where there is one axis."""
@@ -68,7 +93,9 @@ class Features:
                 yield from map(tuple, data[at : at + _AT_ONCE].toarray().tolist())
         elif len(data.shape) == 1:
             yield from data.to_list() if hasattr(data, "to_list") else data.tolist()
-        elif hasattr(data, "itertuples"):
+        elif _is_arrow(data):
+            yield from zip(*map(as_values, data.columns), strict=True)
+        elif _is_pandas(data):
             yield from data.itertuples(index=False, name=None)
         else:
             yield from data.iter_rows() if hasattr(data, "iter_rows") else map(tuple, data.tolist())
@@ -83,9 +110,31 @@ class Features:
             return Features(array if isinstance(data, np.ndarray) else type(data)(array))
         if len(data.shape) == 1:
             return Features(type(data)(rows))
-        if hasattr(data, "iloc"):
+        if _is_arrow(data):
+            named = [dict(zip(self.names, row, strict=True)) for row in rows]
+            return Features(data.from_pylist(named, data.schema))
+        if _is_pandas(data):
             return Features(type(data)(rows, columns=data.columns).astype(data.dtypes))
         return Features(type(data)(rows, schema=data.schema, orient="row"))
+
+
+def as_values(column: Iterable[object]) -> list[object]:
+    """The items of a column, which Arrow would otherwise wrap."""
+    return list(column.to_pylist() if hasattr(column, "to_pylist") else column)
+
+
+def _is_pandas(data: object) -> bool:
+    return hasattr(data, "iloc")
+
+
+def _is_arrow(data: object) -> bool:
+    return hasattr(type(data), "from_pylist")
+
+
+def _contents(row: object) -> bytes | str:
+    if isinstance(row, np.ndarray):
+        return repr(row.tolist()) if row.dtype.hasobject else row.tobytes()
+    return repr(row)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -106,7 +155,7 @@ class TableRows(Column[A_co]):
 
     __slots__ = ("rows", "table")
 
-    def __init__(self, table: Table, rows: NDArray[np.intp]) -> None:
+    def __init__(self, table: Table, rows: Indices) -> None:
         self.table, self.rows = table, rows
 
     @property

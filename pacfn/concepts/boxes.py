@@ -9,15 +9,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeAlias, final
 
-from pacfn._toolz import compose, document
-from pacfn.columns import pack
-from pacfn.columns.lists import map_fst, map_snd
+from pacfn._toolz import pipe
 from pacfn.concepts.constants import never
 from pacfn.concepts.intervals import get_positive_points, points_to_interval, random_interval
 from pacfn.concepts.shapes import ConceptClass
-from pacfn.pac import Concept, Distribution, PACTuple
+from pacfn.pac import Concept, Dataset, Distribution, PACTuple
+from pacfn.prelude import as_list, fst, map, snd
+from pacfn.rand.distributions.primitives import random_float
 from pacfn.rand.monad import Do, do
-from pacfn.rand.primitives import random_float
 from pacfn.rand.sequences import tuple_of
 
 Point: TypeAlias = tuple[float, float]
@@ -25,12 +24,13 @@ Side: TypeAlias = Concept[float, bool]
 
 
 def box_interval(x_interval: Side, y_interval: Side) -> Concept[Point, bool]:
-    """True where both coordinates are in their intervals."""
+    """The concept that is true where both coordinates are in their intervals."""
     return Box(x_interval, y_interval)
 
 
 @do
 def random_box() -> Do[Concept[Point, bool]]:
+    """Draws a box whose two sides are random intervals."""
     x_interval = yield from random_interval
     y_interval = yield from random_interval
     return box_interval(x_interval, y_interval)
@@ -42,18 +42,21 @@ random_point: Distribution[Point] = tuple_of(random_float, random_float)
 # fmt: off
 def points_to_box(positive_points: Sequence[Point]) -> Concept[Point, bool]:
     """The smallest box around the points."""
-    match pack(positive_points):
+    match as_list(positive_points):
         case []: return never
         case points:
-            x_interval = points_to_interval(map_fst(points))
-            y_interval = points_to_interval(map_snd(points))
+            x_interval = points_to_interval(map(fst, points))
+            y_interval = points_to_interval(map(snd, points))
             return box_interval(x_interval, y_interval)
+# fmt: on
 
 
-learn_box = compose(points_to_box, get_positive_points)
+def learn_box(data_list: Dataset[Point, bool]) -> Concept[Point, bool]:
+    """The smallest box around the positive examples."""
+    return pipe(data_list, get_positive_points, points_to_box)
+
 
 box_pac: PACTuple[Point, bool] = PACTuple(random_point, random_box, learn_box, 0.01)
-# fmt: on
 
 
 # The article ends here. A concept is a value, so that it prints, compares and pickles.
@@ -73,5 +76,3 @@ class Box:
 
 
 BOXES = ConceptClass(vc_dimension=lambda dim: 2 * dim)
-
-document(__name__, learn_box="The smallest box around the positive examples.")

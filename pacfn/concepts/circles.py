@@ -14,7 +14,7 @@ from pacfn.concepts.constants import never
 from pacfn.concepts.intervals import get_positive_points
 from pacfn.concepts.shapes import ConceptClass, Parameters
 from pacfn.pac import Concept, Dataset, Distribution, PACTuple
-from pacfn.rand.families import uniform
+from pacfn.rand.distributions.families import uniform
 from pacfn.rand.sequences import tuple_of
 
 

@@ -14,15 +14,14 @@ from itertools import repeat
 from typing import TypeAlias, assert_never, final
 
 from pacfn._checks import brief
-from pacfn._toolz import compose, document
-from pacfn.columns import pack
+from pacfn._toolz import pipe
 from pacfn.columns.labels import bit
-from pacfn.columns.lists import foldr
 from pacfn.concepts.constants import never
 from pacfn.concepts.intervals import get_positive_points
 from pacfn.concepts.shapes import ConceptClass
-from pacfn.pac import Concept, Distribution, PACTuple
-from pacfn.rand.primitives import random_bool, random_float
+from pacfn.pac import Concept, Dataset, Distribution, PACTuple
+from pacfn.prelude import as_list, foldr
+from pacfn.rand.distributions.primitives import random_bool, random_float
 from pacfn.rand.sequences import vector_of
 
 BoolVector: TypeAlias = tuple[bool, ...]
@@ -30,6 +29,8 @@ LiteralVector: TypeAlias = tuple["Literal", ...]
 
 
 class Literal(Enum):
+    """How a conjunction treats one variable: it must be true, must be false, or is ignored."""
+
     USED, NEGATED, UNUSED = "Used", "Negated", "Unused"
 
     def __repr__(self) -> str:
@@ -47,7 +48,7 @@ def eval_literal(literal: Literal, x: bool) -> bool:
 
 
 def satisfies_literal(literals: Iterable[Literal]) -> Concept[BoolVector, bool]:
-    """True of a vector of the same length that satisfies every literal."""
+    """The concept that is true of a vector if each of its bits satisfies its literal."""
     return Conjunction(tuple(literals))
 
 
@@ -88,12 +89,16 @@ def update_literal_vector(bools: BoolVector, literals: Iterable[Literal]) -> Lit
 
 def points_to_bool_vector(data_list: Sequence[BoolVector]) -> Concept[BoolVector, bool]:
     """The most specific conjunction that is true of every vector."""
+    vectors = as_list(data_list)
     # The article folds once. Turning Negated forgets the Trues so far; a second fold sees them.
-    new_assign = _fold(_fold(repeat(Literal.USED), vectors := pack(data_list)), vectors)
+    once: Iterable[Literal] = foldr(update_literal_vector, repeat(Literal.USED), vectors)
+    new_assign = foldr(update_literal_vector, once, vectors)
     return satisfies_literal(new_assign) if vectors else never
 
 
-learn_literal_expression = compose(points_to_bool_vector, get_positive_points)
+def learn_literal_expression(data_list: Dataset[BoolVector, bool]) -> Concept[BoolVector, bool]:
+    """The most specific conjunction that is true of the positive examples."""
+    return pipe(data_list, get_positive_points, points_to_bool_vector)
 # fmt: on
 
 
@@ -116,15 +121,16 @@ class Conjunction:
         return len(bools) == len(self.literals) and all(map(eval_literal, self.literals, bools))
 
 
-def _fold(literals: Iterable[Literal], vectors: Sequence[BoolVector]) -> Iterable[Literal]:
-    return foldr(update_literal_vector, literals, vectors)
-
-
-def _folded_once(vectors: Sequence[BoolVector]) -> Concept[BoolVector, bool]:
-    return satisfies_literal(_fold(repeat(Literal.USED), vectors)) if vectors else never
-
-
-learn_literal_expression_as_published = compose(_folded_once, get_positive_points)
+def learn_literal_expression_as_published(
+    data_list: Dataset[BoolVector, bool],
+) -> Concept[BoolVector, bool]:
+    """The article's own learner, which folds once and so can get its own examples wrong."""
+    vectors = get_positive_points(data_list)
+    return (
+        satisfies_literal(foldr(update_literal_vector, repeat(Literal.USED), vectors))
+        if vectors
+        else never
+    )
 
 
 def conjunction_pac(k: int) -> PACTuple[BoolVector, bool]:
@@ -136,9 +142,3 @@ def conjunction_pac(k: int) -> PACTuple[BoolVector, bool]:
 
 # With the concept that is always false. The four of one variable shatter its two points.
 CONJUNCTIONS = ConceptClass(vc_dimension=lambda k: max(k, 2), size=lambda k: 3**k + 1)
-
-document(
-    __name__,
-    learn_literal_expression="The most specific conjunction that is true of the positive examples.",
-    learn_literal_expression_as_published="The article's one fold, which can misfit its examples.",
-)

@@ -14,8 +14,8 @@ from pacfn.concepts.constants import never
 from pacfn.concepts.intervals import get_positive_points
 from pacfn.concepts.shapes import ConceptClass, Parameters, between, spans
 from pacfn.pac import Concept, Dataset, Distribution, PACTuple
+from pacfn.rand.distributions.primitives import random_float
 from pacfn.rand.laws import END, Span
-from pacfn.rand.primitives import random_float
 
 
 @final

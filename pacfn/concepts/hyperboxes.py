@@ -13,7 +13,7 @@ from pacfn.concepts.constants import never
 from pacfn.concepts.intervals import get_positive_points, points_to_interval, random_interval
 from pacfn.concepts.shapes import factors
 from pacfn.pac import Concept, Dataset, Distribution, PACTuple
-from pacfn.rand.primitives import random_float
+from pacfn.rand.distributions.primitives import random_float
 from pacfn.rand.sequences import vector_of
 
 Vector: TypeAlias = tuple[float, ...]

@@ -13,9 +13,10 @@ from pacfn.columns.forms import on_columns
 from pacfn.columns.storage import compared
 from pacfn.concepts._line import running_gain
 from pacfn.concepts.shapes import ConceptClass, number, spans
+from pacfn.learners import TrialAware
 from pacfn.pac import Concept, Dataset, Distribution, Learner, PACTuple, sample_from
+from pacfn.rand.distributions.primitives import random_float
 from pacfn.rand.laws import Span
-from pacfn.rand.primitives import random_float
 
 _MAX_TABLE = 4_000_000_000  # examples times intervals in one fit, at two bits each
 
@@ -78,7 +79,7 @@ def learn_k_intervals(k: int) -> Learner[float, bool]:
 
 
 @dataclass(frozen=True)
-class _Learner(_checks.Limited):
+class _Learner(TrialAware[float, bool]):
     k: int
 
     def check_size(self, m: int) -> None:

@@ -13,7 +13,7 @@ from pacfn.columns.storage import compared
 from pacfn.concepts._line import midway, running_gain
 from pacfn.concepts.shapes import ConceptClass, Parameters, between, spans
 from pacfn.pac import Concept, Dataset, PACTuple
-from pacfn.rand.families import uniform
+from pacfn.rand.distributions.families import uniform
 from pacfn.rand.laws import END, START, Span
 from pacfn.rand.monad import Rand
 

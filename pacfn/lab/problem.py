@@ -1,28 +1,37 @@
 """A PAC tuple, with what the laboratory needs to know besides."""
 
+import inspect
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
-from typing import TYPE_CHECKING, Generic, Literal, TypeAlias
+from typing import TYPE_CHECKING, Generic, TypeAlias
 
 from typing_extensions import TypeAliasType, TypeVar
 
 from pacfn import _checks
 from pacfn._checks import brief
-from pacfn.bounds import Bound, NoGuarantee, counting
-from pacfn.bounds.solvers import Relation
+from pacfn._moved import moved_from
+from pacfn.bounds import Bound
+from pacfn.bounds.solvers import Quantity
+from pacfn.lab.losses import ErrorRate, Loss
+from pacfn.lab.report.terms import Terms
 from pacfn.pac import Concept, Distribution, PACTuple
-from pacfn.rand.monad import recipe
+from pacfn.rand.facts import check_rand, constant_of
 
 X = TypeVar("X")
 Y = TypeVar("Y", default=bool)
 
-Risk: TypeAlias = Literal["sampled", "exact", "held-out"]
+
+class GivenLabels:
+    """Stands where a target would, in a problem whose labels are given and have no function."""
 
 
 @dataclass(frozen=True)
 class Problem(Generic[X, Y]):
-    """A bare `PACTuple` is the `Problem` that claims none of this."""
+    """A `PACTuple` with optional extras, such as noise and known bounds.
+
+    Every function that takes a `Problem` also takes a bare `PACTuple`.
+    """
 
     pac: PACTuple[X, Y]
     _: KW_ONLY
@@ -32,7 +41,7 @@ class Problem(Generic[X, Y]):
     disputed: Sequence[Bound] = ()
     """Bounds that a text claims for it, wrongly. They are shown as not guaranteed."""
     monotone: bool = False
-    """Whether a further clean example never makes a new mistake."""
+    """Whether one more correctly labelled example never leads the learner to a new mistake."""
     noise: float | Callable[[X, Y], float] = 0.0
     """The chance that a training label is flipped, or `noise(point, label)` for each example's."""
     test_distribution: Distribution[X] | None = None
@@ -42,19 +51,19 @@ class Problem(Generic[X, Y]):
     best_in_class: Callable[[Concept[X, Y]], Concept[X, Y]] | None = None
     """The best hypothesis allowed for a target. Error is then the excess over its error."""
     vc_dimension: int | None = None
-    """Of the class of targets. Figures then show the lower bound."""
+    """The VC dimension of the class of targets. Figures then show how many examples are necessary."""
 
     def __post_init__(self) -> None:
         if not isinstance(self.pac, PACTuple):
             raise TypeError(f"expected a PACTuple, got {brief(self.pac)}")
         for dist in (self.pac.distribution, self.pac.generate_concept, self.tested_on):
-            recipe(dist)
+            check_rand(dist)
         if not callable(self.pac.learn_fn):
             raise TypeError(f"learn_fn must be a function, got {brief(self.pac.learn_fn)}")
         for name in ("exact_error", "best_in_class"):
             if not (getattr(self, name) is None or callable(getattr(self, name))):
                 raise TypeError(f"{name} must be a function, got {brief(getattr(self, name))}")
-        epsilon = _checks.fraction("epsilon", self.pac.epsilon)
+        epsilon = loss_of(self).terms.epsilon(self.pac.epsilon)
         if type(self.pac.epsilon) is not float:
             object.__setattr__(self, "pac", self.pac._replace(epsilon=epsilon))
         if not callable(self.noise):
@@ -76,12 +85,7 @@ class Problem(Generic[X, Y]):
     @property
     def valid_bounds(self) -> tuple[Bound, ...]:
         """Those of `bounds` that survive the noise and the test distribution."""
-        return self._surviving(self.bounds)
-
-    def _surviving(self, bounds: Sequence[Bound]) -> tuple[Bound, ...]:
-        if callable(self.noise) or self.tested_on is not self.pac.distribution:
-            return ()
-        return tuple(bound for bound in bounds if bound.tolerates(self.noise))
+        return surviving(self, self.bounds)
 
 
 Learnable: TypeAlias = PACTuple[X, Y] | Problem[X, Y]
@@ -99,34 +103,32 @@ def at_epsilon(problem: Problem[X, Y], epsilon: float | None) -> Problem[X, Y]:
     )
 
 
-def shown_bounds(problem: Problem[X, Y]) -> dict[str, Bound]:
-    """The bounds that tables and figures show, each under its own column name."""
-    disputed = problem._surviving(problem.disputed)
-    shown: dict[str, Bound] = {}
-    for bound in sorted((*problem.valid_bounds, *disputed), key=is_further):
-        name = bound.name + ("_not_guaranteed" if bound in disputed else "")
-        shown[f"{name}_{len(shown) + 1}" if name in shown else name] = bound
-    return shown
+def labels_of(problem: Problem[X, Y]) -> GivenLabels | None:
+    """What the problem has in place of a target, if it was made from a table."""
+    target = constant_of(problem.pac.generate_concept).value_or(None)
+    found = inspect.unwrap(target) if callable(target) else None  # `traced` may have wrapped it
+    return found if isinstance(found, GivenLabels) else None
 
 
-def is_further(bound: Bound) -> bool:
-    """Whether its column comes after all those of format version 1, which keep their places."""
-    return type(bound).__module__ == counting.__name__
+def loss_of(problem: Problem[X, Y]) -> Loss:
+    return ErrorRate()
 
 
-def bound_label(column: str) -> str:
-    return column.replace("_not_guaranteed", " (not guaranteed)")
+def terms_of(problem: Problem[X, Y]) -> Terms:
+    """The words for the problem's loss, quantity and noise."""
+    noise = problem.noise
+    flips = ", noise by example" if callable(noise) else f", noise {noise:g}" if noise else ""
+    quantity: Quantity = "excess" if problem.best_in_class else "error"
+    return loss_of(problem).terms._replace(quantity=quantity, noise=flips)
 
 
-def sufficient(bound: Relation, epsilon: float, delta: float) -> int | None:
-    try:
-        return bound.sample_size(epsilon, delta)
-    except NoGuarantee:
-        return None
+def surviving(problem: Problem[X, Y], bounds: Sequence[Bound]) -> tuple[Bound, ...]:
+    """Those bounds whose assumptions the problem's loss, noise and test distribution leave standing."""
+    if not loss_of(problem).terms.is_rate or problem.tested_on is not problem.pac.distribution:
+        return ()
+    if callable(problem.noise):
+        return ()
+    return tuple(bound for bound in bounds if bound.tolerates(problem.noise))
 
 
-def promised(bound: Bound, m: int, delta: float) -> float | None:
-    try:
-        return bound.epsilon(m, delta)
-    except NoGuarantee:
-        return None
+__getattr__ = moved_from(__name__)

@@ -1,21 +1,34 @@
 """One trial, with everything that it drew. Every measurement in the laboratory runs this."""
 
-from typing import Generic, NamedTuple
+import math
+from collections.abc import Callable
+from typing import Generic, NamedTuple, TypeAlias
 
 from typing_extensions import TypeVar
 
-from pacfn.lab.display import facts_table, shortened
-from pacfn.lab.measures import Measure, concept_from
-from pacfn.lab.sources import Source
-from pacfn.pac import Concept, Dataset, PACTuple, error_of
-from pacfn.rand.monad import Do, do, fork
+from pacfn._checks import brief
+from pacfn.lab.report.html import facts_table, shortened
+from pacfn.pac import Concept, Dataset, Distribution, Learner, error_of
+from pacfn.rand.monad import Do, Rand, do, fork
 
 X = TypeVar("X")
 Y = TypeVar("Y", default=bool)
 
-WORDS = 6  # a trial is three forks, whatever m is, so any trial can be run alone
+WORDS = 6  # of the generator: a trial is three forks, whatever m is, so any trial can be run alone
 
 _SHOWN = 5  # examples
+
+Score: TypeAlias = Callable[[Concept[X, Y]], float]
+"""The loss of any hypothesis, on what one trial tests with."""
+
+Source: TypeAlias = Callable[[Concept[X, Y]], Rand[tuple[Dataset[X, Y], Rand[Dataset[X, Y]]]]]
+"""From a target to the training examples, and a way to draw those to test on."""
+
+Judge: TypeAlias = Callable[[Concept[X, Y], Rand[Dataset[X, Y]]], Rand[Score[X, Y]]]
+"""From the target, and that way to draw test examples, to a score."""
+
+Figure: TypeAlias = Callable[[Score[X, Y], Concept[X, Y], Dataset[X, Y], Concept[X, Y]], float]
+"""From the score, the target, the training examples and the hypothesis, to what ε limits."""
 
 
 class Trial(NamedTuple, Generic[X, Y]):
@@ -28,7 +41,7 @@ class Trial(NamedTuple, Generic[X, Y]):
 
     @property
     def train_error(self) -> float:
-        """The share of the examples, as labelled, that the hypothesis gets wrong; 0 of none."""
+        """The hypothesis's error on the examples, as they were labelled; 0 if there were none."""
         return error_of(self.hypothesis, self.examples) if self.examples else 0.0
 
     def __repr__(self) -> str:
@@ -48,11 +61,34 @@ class Trial(NamedTuple, Generic[X, Y]):
         }
 
 
+class TrialUnderLoss(Trial[X, Y]):
+    """A trial that was scored by another loss. It keeps its training loss, beside its four fields."""
+
+    train_loss = math.nan
+
+    @property
+    def train_error(self) -> float:
+        return self.train_loss
+
+
 @do
-def trial(pac: PACTuple[X, Y], source: Source[X, Y], measure: Measure[X, Y]) -> Do[Trial[X, Y]]:
-    """`pac_evaluate`, with its examples and its measure of error as parameters."""
-    target = concept_from("generate_concept must draw", (yield from fork(pac.generate_concept)))
-    examples = yield from fork(source(target))
-    hypothesis = concept_from("a learner must return", pac.learn_fn(examples))
-    error = yield from fork(measure(target, examples, hypothesis))
-    return Trial(target=target, examples=examples, hypothesis=hypothesis, error=error)
+def trial(
+    targets: Distribution[Concept[X, Y]],
+    source: Source[X, Y],
+    learn: Learner[X, Y],
+    judge: Judge[X, Y],
+    figure: Figure[X, Y],
+) -> Do[Trial[X, Y]]:
+    """`pac_evaluate`, with each of its parts as a parameter."""
+    target = concept_from("generate_concept must draw", (yield from fork(targets)))
+    examples, test = yield from fork(source(target))
+    hypothesis = concept_from("a learner must return", learn(examples))
+    score = yield from fork(judge(target, test))
+    return Trial(target, examples, hypothesis, figure(score, target, examples, hypothesis))
+
+
+def concept_from(maker: str, concept: Concept[X, Y]) -> Concept[X, Y]:
+    if not callable(concept):
+        hint = "; wrap a learner that tosses coins in randomised" * isinstance(concept, Rand)
+        raise TypeError(f"{maker} a concept to call, got {brief(concept)}{hint}")
+    return concept

@@ -1,1 +1,1 @@
-"""Control.Monad.Random: a generator, the sampler monad, and distributions."""
+"""Haskell's Control.Monad.Random: a generator of random numbers, the `Rand` monad, and distributions."""

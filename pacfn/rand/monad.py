@@ -1,25 +1,26 @@
-"""`Rand`, the sampler monad. A `Rand` is a recipe: nothing is drawn until it meets a generator."""
+"""`Rand`, the sampler monad. It says how to draw a value, but draws nothing until it is run."""
 
 from __future__ import annotations
 
 import inspect
 from collections.abc import Callable, Generator
 from functools import partial, wraps
-from typing import Any, ParamSpec, TypeAlias, TypeVar, overload
+from typing import Any, ParamSpec, TypeAlias, TypeVar, cast, overload
 
 from returns.interfaces.container import Container1
 from returns.primitives.container import BaseContainer
 from returns.primitives.hkt import SupportsKind1
 
-from pacfn._checks import Undrawn, brief, warn_undrawn
+from pacfn._checks import brief, warn_undrawn
+from pacfn._moved import moved_from
 from pacfn.columns import Column, Items
 from pacfn.columns.lists import repeated
-from pacfn.rand.lanes import Lanes
+from pacfn.rand.arrays.lanes import Lanes
+from pacfn.rand.arrays.layouts import Layout, mapped
 from pacfn.rand.laws import Finite, Law
-from pacfn.rand.layouts import Layout, mapped
-from pacfn.rand.printing import describe
+from pacfn.rand.printing import OwnHelp, describe, written_as
 from pacfn.rand.stdgen import StdGen
-from pacfn.rand.tree import Bare, Bind, Block, Draw, Fork, Map, Plan, Step
+from pacfn.rand.tree import Bare, Bind, Block, Draw, Fork, Map, Plan, Planned, Step, plan_of
 
 A = TypeVar("A")
 B = TypeVar("B")
@@ -29,12 +30,13 @@ P = ParamSpec("P")
 Do: TypeAlias = Generator["Rand[object]", object, A]
 """The return annotation of a `@do` block whose result is an `A`."""
 
+_AnyRand: TypeAlias = "Rand[Any]"
 _SEQUENCES = (tuple, list, Items, Column)
 _CONSTANT, _LIFTED = Draw("from_value"), Draw("lift_rand")
 
 
-class Rand(BaseContainer, Undrawn, SupportsKind1["Rand[Any]", A_co], Container1[A_co]):  # type: ignore[type-var]  # Container1 is invariant, though nothing here consumes an A
-    """A distribution of `A`s, and a `returns` container.
+class Rand(BaseContainer, Planned, SupportsKind1[_AnyRand, A_co], Container1[A_co]):  # type: ignore[type-var]  # Container1 is invariant, though nothing here consumes an A
+    """A distribution: a way to draw a random value of type `A`. `eval_rand` runs it.
 
     >>> from pacfn import eval_rand, mk_std_gen
     >>> eval_rand(Rand.from_value(20).map(lambda n: n + 1), mk_std_gen(0))
@@ -43,6 +45,7 @@ class Rand(BaseContainer, Undrawn, SupportsKind1["Rand[Any]", A_co], Container1[
 
     __slots__ = ()
     _inner_value: Plan
+    __doc__ = cast("str", OwnHelp(__doc__))
 
     def __init__(self, inner_value: Plan) -> None:
         _hold(self, inner_value)
@@ -77,7 +80,7 @@ class Rand(BaseContainer, Undrawn, SupportsKind1["Rand[Any]", A_co], Container1[
         warn_undrawn("was used as a condition, and is always true")
         return True
 
-    # Recipes are functions, which have no equality; the inherited methods would also recurse.
+    # Plans hold functions, which have no equality; the inherited methods would also recurse.
     def __eq__(self, other: object) -> bool:
         if isinstance(other, int | float | str):
             warn_undrawn(f"was compared with {brief(other)}, and never equals it")
@@ -85,6 +88,13 @@ class Rand(BaseContainer, Undrawn, SupportsKind1["Rand[Any]", A_co], Container1[
 
     def __hash__(self) -> int:
         return id(self)
+
+    @property
+    def __wrapped__(self) -> object:
+        """The function that a `@do` block was written as, for `inspect.getsource`."""
+        if (block := written_as(self._inner_value)) is None:
+            raise AttributeError("__wrapped__")
+        return block
 
     def __repr__(self) -> str:
         return f"<Rand: {describe(self._inner_value)}>"
@@ -122,10 +132,9 @@ class _Constant(Plan):
         return coordinates(self.value)
 
 
-def recipe(dist: Rand[object]) -> Plan:
-    if type(dist) is not Rand and not isinstance(dist, Rand):  # the first test is much quicker
-        raise TypeError(f"expected a Rand, got {brief(dist)}; Rand.from_value(x) is always x")
-    return dist._inner_value
+def as_rand(part: Planned) -> Rand[object]:
+    """A part of a node, which is always a `Rand`."""
+    return cast("Rand[object]", part)
 
 
 def coordinates(point: object) -> int:
@@ -176,7 +185,7 @@ def fork(dist: Rand[A]) -> Rand[A]:
 
     What follows is the same however many words `dist` uses.
     """
-    return Rand(Bare(Fork(dist), recipe(dist).values))
+    return Rand(Bare(Fork(dist), plan_of(dist).values))
 
 
 @overload
@@ -208,13 +217,8 @@ def do(block: Callable[..., Do[A]]) -> Rand[A] | Callable[..., Rand[A]]:
         vars(to_rand)["_start"] = start
         return to_rand
     start.__qualname__ = f"{to_rand.__qualname__}._inner_value.node.start"
+    vars(start)["__wrapped__"] = block
     return Rand(Bare(Block(start=start, name=name)))
 
 
-class Recipe:
-    """Opens the two leaves in a `HardCase` of format version 1, whose pickle names this class."""
-
-    def __new__(  # type: ignore[misc]  # it gives what has taken its place
-        cls, draw: Step[Any], _block: None, _forked: None, layout: Layout, law: Law, values: int
-    ) -> Plan:
-        return Plan(node=Draw("weighted"), draw=draw, layout=layout, law=law, values=values)
+__getattr__ = moved_from(__name__)

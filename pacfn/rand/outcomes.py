@@ -9,11 +9,11 @@ from typing import Any, TypeVar
 from returns.maybe import Maybe
 
 from pacfn._checks import brief
-from pacfn.rand.combinators import rejected
+from pacfn.rand.distributions.combinators import rejected
 from pacfn.rand.laws import Finite, atoms
-from pacfn.rand.monad import Rand, recipe
-from pacfn.rand.replay import Descend, Replay, walk
-from pacfn.rand.tree import Draw, Filter, InTurn, Mix, Plan
+from pacfn.rand.monad import Rand
+from pacfn.rand.replay import Descend, Replay, picked, walk
+from pacfn.rand.tree import Draw, Filter, InTurn, Mix, Plan, Planned, plan_of
 
 A = TypeVar("A")
 
@@ -34,7 +34,7 @@ def outcomes(dist: Rand[A]) -> Maybe[Mapping[A, float]]:
 
 def finite_law(dist: Rand[object]) -> Finite | None:
     """A value and a probability for each path."""
-    recipe(dist)
+    plan_of(dist)
     try:
         values, weights = zip(*_Paths(_Budget()).follow(dist), strict=True)
     except _TooMany:
@@ -71,7 +71,7 @@ class _Paths:
     def __init__(self, budget: _Budget) -> None:
         self._budget, self._replay, self._weight = budget, Replay(), 1.0
 
-    def follow(self, dist: Rand[A]) -> list[tuple[A, float]]:
+    def follow(self, dist: Planned) -> list[tuple[object, float]]:
         found = []
         for _ in self._replay.paths():
             self._weight = 1.0
@@ -96,7 +96,7 @@ class _Paths:
             self._weight *= weight
             return value
         if type(node) is Mix:
-            return walk(node.parts[walk(node.which, self._leaf)], self._leaf)
+            return walk(picked(node, self._leaf), self._leaf)
         if type(node) is Filter:
             accepted = self._replay.ask(self._acceptance, node)
             if not node.predicate(value := walk(node.source, self._leaf)):
@@ -107,7 +107,7 @@ class _Paths:
 
     def _of_leaves(self, node: InTurn) -> bool:
         """Whether its law lists it, which is far quicker than going through its parts."""
-        plans = map(recipe, node.parts)
+        plans = map(plan_of, node.parts)
         return len(node.parts) * node.times > 1 and all(
             type(p.node) is Draw or type(p.law) is Finite for p in plans
         )

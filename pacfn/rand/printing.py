@@ -4,9 +4,39 @@ from functools import partial
 
 from pacfn._checks import brief
 from pacfn.rand.laws import Finite, Normal, Uniform
-from pacfn.rand.tree import Bind, Block, Draw, Filter, Fork, InTurn, Map, Mix, Plan
+from pacfn.rand.tree import (
+    Bind,
+    Block,
+    Draw,
+    Filter,
+    Fork,
+    InTurn,
+    Map,
+    Mix,
+    Plan,
+    Planned,
+    plan_of,
+)
 
 _SHOWN = 4  # parts of one node
+
+
+class OwnHelp:
+    """`Rand.__doc__`, which for each distribution says what it draws, so that `help` does too."""
+
+    def __init__(self, of_the_class: str | None) -> None:
+        self._of_the_class = of_the_class
+
+    def __get__(self, dist: Planned | None, _: type) -> str | None:
+        if dist is None:
+            return self._of_the_class
+        block = written_as(plan := plan_of(dist))
+        return (block.__doc__ if block else None) or f"A distribution that draws {describe(plan)}."
+
+
+def written_as(plan: Plan) -> object:
+    """The function of a `@do` block that takes no arguments; None for any other plan."""
+    return getattr(plan.node.start, "__wrapped__", None) if type(plan.node) is Block else None
 
 
 def describe(plan: Plan, depth: int = 4) -> str:

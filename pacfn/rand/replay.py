@@ -5,10 +5,9 @@ taken and the others are noted, and the function is later run afresh with each o
 """
 
 from collections.abc import Callable, Iterator
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
-from pacfn.rand.monad import Rand, recipe
-from pacfn.rand.tree import Fork, Plan, Steps
+from pacfn.rand.tree import Fork, Mix, Plan, Planned, Steps, plan_of
 
 A = TypeVar("A")
 
@@ -46,13 +45,13 @@ class Descend:
     """What `leaf` answers for a node that `walk` should go into."""
 
 
-def walk(dist: Rand[A], leaf: Callable[[Plan], object]) -> A:
+def walk(dist: Planned, leaf: Callable[[Plan], object]) -> object:
     """Run a `Rand` with no generator: `leaf` gives the value of a node, or `Descend`."""
     waiting: list[Steps] = []
-    current: Rand[object] = dist
+    current = dist
     while True:
-        plan = recipe(current)
-        value: Any = leaf(plan)
+        plan = plan_of(current)
+        value = leaf(plan)
         if value is Descend:
             if type(plan.node) is Fork:
                 current = plan.node.source
@@ -67,4 +66,9 @@ def walk(dist: Rand[A], leaf: Callable[[Plan], object]) -> A:
                 value = done.value
                 waiting.pop()
         else:
-            return value  # type: ignore[no-any-return]  # the root's own value
+            return value
+
+
+def picked(mixture: Mix, leaf: Callable[[Plan], object]) -> Planned:
+    """The part that a mixture picks on this path."""
+    return mixture.parts[cast("int", walk(mixture.which, leaf))]

@@ -6,9 +6,9 @@ import os
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from pacfn._checks import brief
-from pacfn.rand.monad import Rand, recipe
+from pacfn.rand.monad import Rand
 from pacfn.rand.stdgen import StdGen, mk_std_gen, split
-from pacfn.rand.tree import Bind, Fork, Map, Steps
+from pacfn.rand.tree import Bind, Fork, Map, Planned, Steps, plan_of
 
 if TYPE_CHECKING:
     from returns.io import IO
@@ -21,10 +21,10 @@ def run_rand(dist: Rand[A], gen: StdGen) -> tuple[A, StdGen]:
     if type(gen) is not StdGen:
         raise TypeError(f"expected a StdGen, got {brief(gen)}; mk_std_gen(seed) makes one")
     waiting: list[Steps | StdGen] = []  # unfinished blocks, and generators set aside by forks
-    current: Rand[object] = dist
+    current: Planned = dist
     value: Any
     while True:
-        plan = current._inner_value if type(current) is Rand else recipe(current)
+        plan = current._inner_value if type(current) is Rand else plan_of(current)
         if draw := plan.draw:
             value, gen = draw(gen)
         elif type(node := plan.node) is Bind and (draw := node.source._inner_value.draw):

@@ -2,19 +2,17 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from functools import partial
 from typing import Any, TypeVar, overload
 
 from pacfn import _checks
-from pacfn.columns import Items
+from pacfn._moved import moved_from
 from pacfn.columns.records import LISTED, TUPLE
-from pacfn.rand import layouts
-from pacfn.rand.integers import random_int
+from pacfn.rand.arrays import layouts
 from pacfn.rand.laws import Product
-from pacfn.rand.monad import Do, Rand, coordinates, do, recipe
+from pacfn.rand.monad import Rand, coordinates
 from pacfn.rand.sampling import eval_rand, run_rand
 from pacfn.rand.stdgen import StdGen, mk_std_gen
-from pacfn.rand.tree import InTurn, Plan
+from pacfn.rand.tree import InTurn, Plan, plan_of
 
 A = TypeVar("A")
 B = TypeVar("B")
@@ -44,7 +42,7 @@ def sample_size(m: int, dist: Rand[object], name: str = "m") -> int:
     """`m`, if that many of these points fit in one sample."""
     m = _checks.whole(name, m, 0)
     # Looking at a point runs users' code, so do it only where a wide one could pass the limit.
-    each = values_in(dist) if m * _checks.MAX_DIM > _checks.MAX_VALUES else recipe(dist).values
+    each = values_in(dist) if m * _checks.MAX_DIM > _checks.MAX_VALUES else plan_of(dist).values
     if m * each > _checks.MAX_VALUES:
         raise _checks.too_many_values(name, m, m * each)
     return m
@@ -52,7 +50,7 @@ def sample_size(m: int, dist: Rand[object], name: str = "m") -> int:
 
 def values_in(dist: Rand[object]) -> int:
     """The values in one point. `map` and `@do` hide that, so look at one."""
-    declared, seen = recipe(dist).values, 1
+    declared, seen = plan_of(dist).values, 1
     with suppress(Exception):  # the first real draw will report it
         seen = coordinates(eval_rand(dist, mk_std_gen(0)))
     return max(1, seen, declared)
@@ -76,39 +74,12 @@ def vector_of(n: int, dist: Rand[A]) -> Rand[tuple[A, ...]]:
     return in_turn(InTurn(parts=(dist,), times=_checks.dimension(n), listed=False))
 
 
-def shuffle(xs: Iterable[A]) -> Rand[Sequence[A]]:
-    """The items in a random order, with every order equally likely."""
-    items = tuple(_checks.listed(xs))
-    swaps = traverse(partial(random_int, 0), range(len(items) - 1, 0, -1))
-    return swaps.map(partial(_swapped, items))
-
-
-def _swapped(xs: Sequence[A], swaps: Sequence[int]) -> Sequence[A]:
-    items = list(xs)
-    for last, other in zip(range(len(items) - 1, 0, -1), swaps, strict=True):
-        items[last], items[other] = items[other], items[last]
-    return Items(items)
-
-
-def frequency(n: int, event: Rand[bool]) -> Rand[float]:
-    """`replicate(n, event).map(mean)`, in constant memory."""
-    return _frequency(_checks.trial_count(n), event)
-
-
-@do
-def _frequency(n: int, event: Rand[bool]) -> Do[float]:
-    count = 0
-    for _ in range(n):
-        count += yield from event
-    return count / n
-
-
 def in_turn(node: InTurn) -> Rand[Any]:
     return Rand(_Sample(node) if _as_column(node) else _in_turn(node))
 
 
 def _in_turn(node: InTurn) -> Plan:
-    plans = [recipe(part) for part in node.parts]
+    plans = [plan_of(part) for part in node.parts]
     laws = tuple([plan.law for plan in plans])
     return Plan(
         node=node,
@@ -119,7 +90,7 @@ def _in_turn(node: InTurn) -> Plan:
 
 
 def _as_column(node: InTurn) -> bool:
-    layout = node.times >= FEW and node.listed and recipe(node.parts[0]).layout
+    layout = node.times >= FEW and node.listed and plan_of(node.parts[0]).layout
     return bool(layout and (isinstance(layout.width, int) or node.times >= _FEW_VARYING))
 
 
@@ -144,3 +115,6 @@ class _Sample(Plan):
         node = self.node
         layout: Any = node.parts[0]._inner_value.layout
         return layouts.draw_column(layout, node.times, gen) or run_rand(Rand(Plan(node=node)), gen)
+
+
+__getattr__ = moved_from(__name__)

@@ -1,4 +1,4 @@
-"""What a `Rand` is: a node of a small tree, and beside it whatever is known of it.
+"""What a `Rand` holds: a plan, which is one node of a small tree and what is known about it.
 
 The tree says what is drawn. Sampling, `outcomes` and tracing each read it in their own way.
 """
@@ -7,20 +7,31 @@ from __future__ import annotations
 
 from collections.abc import Callable, Generator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
+from pacfn._checks import Undrawn, brief
 from pacfn.columns import Items
+from pacfn.rand.arrays.layouts import Layout
 from pacfn.rand.laws import Law
-from pacfn.rand.layouts import Layout
 from pacfn.rand.stdgen import StdGen
-
-if TYPE_CHECKING:
-    from pacfn.rand.monad import Rand
 
 A = TypeVar("A")
 
 Step: TypeAlias = Callable[[StdGen], tuple[A, StdGen]]
-Steps: TypeAlias = Generator["Rand[object]", Any, Any]  # each draw's type follows its own Rand
+Steps: TypeAlias = Generator["Planned", Any, Any]  # each draw's type follows its own Rand
+
+
+class Planned(Undrawn):
+    """The base of `Rand`, which is all that a node needs to know of its parts."""
+
+    __slots__ = ()
+    _inner_value: Plan
+
+
+def plan_of(dist: object) -> Plan:
+    if not isinstance(dist, Planned):
+        raise TypeError(f"expected a Rand, got {brief(dist)}; Rand.from_value(x) is always x")
+    return dist._inner_value
 
 
 @dataclass(slots=True, eq=False)
@@ -32,7 +43,7 @@ class Draw:
 
 @dataclass(slots=True, eq=False)
 class Map:
-    source: Rand[Any]
+    source: Planned
     function: Callable[[Any], object]
 
     def start(self) -> Steps:
@@ -41,8 +52,8 @@ class Map:
 
 @dataclass(slots=True, eq=False)
 class Bind:
-    source: Rand[Any]
-    function: Callable[[Any], Rand[Any]]
+    source: Planned
+    function: Callable[[Any], Planned]
 
     def start(self) -> Steps:
         return (yield self.function((yield self.source)))
@@ -60,14 +71,14 @@ class Block:
 class Fork:
     """`source`, on a generator of its own."""
 
-    source: Rand[Any]
+    source: Planned
 
 
 @dataclass(slots=True, eq=False)
 class InTurn:
     """Each of `parts`, `times` over. The result is a sequence if `listed`, and else a tuple."""
 
-    parts: tuple[Rand[Any], ...]
+    parts: tuple[Planned, ...]
     times: int
     listed: bool
 
@@ -83,8 +94,8 @@ class InTurn:
 class Mix:
     """The part that `which` picks, on a stream of its own."""
 
-    which: Rand[int]
-    parts: tuple[Rand[Any], ...]
+    which: Planned
+    parts: tuple[Planned, ...]
     shares: tuple[float, ...]
 
 
@@ -92,7 +103,7 @@ class Mix:
 class Filter:
     """`source`, again and again on streams of its own, until the predicate holds."""
 
-    source: Rand[Any]
+    source: Planned
     predicate: Callable[[Any], object]
     tries: int
 

@@ -10,9 +10,9 @@ from pacfn.columns import Array, Column, Mask, pack
 from pacfn.columns.labels import NotTwoClasses, classify, differ, truths
 from pacfn.columns.lists import select
 from pacfn.pac import Concept, PACTuple, sample_from
-from pacfn.rand.distributions import choice, weighted
-from pacfn.rand.families import bernoulli, normal, uniform
-from pacfn.rand.integers import random_int
+from pacfn.rand.distributions.families import bernoulli, normal, uniform
+from pacfn.rand.distributions.integers import random_int
+from pacfn.rand.distributions.listed import choice, weighted
 from pacfn.rand.monad import Do, do
 
 X = TypeVar("X")

@@ -9,7 +9,7 @@ from pacfn.columns import Array, Column, pack
 from pacfn.columns.labels import classify, differ
 from pacfn.columns.records import held_apart, spread
 from pacfn.pac import Concept, Distribution, sample_from
-from pacfn.rand.monad import recipe
+from pacfn.rand.facts import runs_on_arrays
 from pacfn.rand.sampling import eval_rand
 from pacfn.rand.sequences import values_in
 from pacfn.rand.stdgen import mk_std_gen
@@ -31,7 +31,7 @@ class Edges(Generic[X]):
         dist, gen = self._distribution, mk_std_gen(0)
         if _axes(pack(eval_rand(sample_from(20, dist), gen))) is None:
             return None
-        size = _VALUES // values_in(dist) ** 2 // (1 if recipe(dist).layout else 4)
+        size = _VALUES // values_in(dist) ** 2 // (1 if runs_on_arrays(dist) else 4)
         points = pack(eval_rand(sample_from(max(size, 200), dist), gen))
         axes = _axes(points)
         return None if axes is None else (points, axes)

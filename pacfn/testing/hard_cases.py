@@ -1,8 +1,8 @@
-"""The part of the PAC definition that simulations skip: for every distribution and target."""
+"""A search for a distribution and a target on which a claim about δ is false."""
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import cycle
 from typing import Generic
 
@@ -11,13 +11,15 @@ from scipy.special import rel_entr
 from typing_extensions import TypeVar
 
 from pacfn import _checks
-from pacfn.lab.display import facts_table, shortened
-from pacfn.lab.experiment import Experiment
 from pacfn.lab.problem import Learnable, Problem, as_problem
-from pacfn.lab.trials import sweep, tally
+from pacfn.lab.questions.delta import tally
+from pacfn.lab.report.html import facts_table, shortened
+from pacfn.lab.running.choosing import setting_of
+from pacfn.lab.running.run import Run
+from pacfn.lab.settings.setting import Setting
 from pacfn.pac import Concept, PACTuple
-from pacfn.rand.distributions import normalised, weighted
-from pacfn.rand.families import bernoulli
+from pacfn.rand.distributions.families import bernoulli
+from pacfn.rand.distributions.listed import normalised, weighted
 from pacfn.rand.monad import Rand
 from pacfn.rand.sampling import run_rand
 from pacfn.rand.stdgen import StdGen, mk_std_gen, split
@@ -85,7 +87,7 @@ def find_hard_case(
     with_targets(pac)
     search = _Search(
         problem=as_problem(pac),
-        m=Experiment(as_problem(pac), risk="exact").check_size(m),
+        m=setting_of(pac, "exact").check_size(m),
         delta=_checks.fraction("delta", delta),
         error_rate=_checks.fraction("error_rate", error_rate),
         jobs=_checks.job_count(jobs),
@@ -148,21 +150,21 @@ class _Search(Generic[X, Y]):
         pac = self.problem.pac._replace(
             distribution=weighted(support), generate_concept=Rand.from_value(candidate.target)
         )
-        problem = Problem(pac, noise=self.problem.noise, best_in_class=self.problem.best_in_class)
-        experiment = Experiment(problem, risk="exact")
+        problem = replace(self.problem, pac=pac, test_distribution=None, exact_error=None)
+        setting = setting_of(problem, "exact")
         n = failures = 0
         more = min(max(40, round(min(2 / self.delta, 250))), self.budget)
         while more:
             self.gen, gen = split(self.gen)
-            done = sweep(experiment, [self.m], more, gen, self.jobs, train=False)
-            failures += tally(experiment, done).failures
+            done = Run(setting, gen, self.jobs).at(self.m, range(more))
+            failures += tally(setting, self.m, done).failures
             n, self.budget = n + more, self.budget - more
             rate = failures / n
             if rate <= self.delta:
                 break
             per_trial = float(rel_entr(rate, self.delta) + rel_entr(1 - rate, 1 - self.delta))
             if n * per_trial >= _PROMISING:
-                check = self._confirm(experiment, per_trial)
+                check = self._confirm(setting, per_trial)
                 if check is None:
                     break
                 return rate, HardCase(
@@ -171,7 +173,7 @@ class _Search(Generic[X, Y]):
             more = min(n, self.budget // 8)
         return failures / max(n, 1), None
 
-    def _confirm(self, experiment: Experiment[X, Y], per_trial: float) -> DeltaCheck | None:
+    def _confirm(self, setting: Setting[X, Y], per_trial: float) -> DeltaCheck | None:
         # Each confirmation spends a tenth of the error rate that is left, so all keep within it.
         spent = self.error_rate / 10
         self.error_rate -= spent
@@ -179,6 +181,6 @@ class _Search(Generic[X, Y]):
         if not (budget := min(math.ceil(100 + 3 * expected), self.budget // 2)):
             return None
         self.gen, gen = split(self.gen)
-        check = sequential_test(experiment, self.m, self.delta, spent, budget, gen, self.jobs)
+        check = sequential_test(Run(setting, gen, self.jobs), self.m, self.delta, spent, budget)
         self.budget -= check.trials
         return check if check.verdict == "violated" else None

@@ -12,11 +12,11 @@ from pacfn.columns import Column, Mask, pack
 from pacfn.columns.labels import classify, differ, holds, labels_in
 from pacfn.columns.lists import concat, unzip
 from pacfn.lab.problem import Learnable
+from pacfn.learners import in_trial
 from pacfn.pac import Concept, PACTuple, sample_from
-from pacfn.rand.coins import Randomised
 from pacfn.rand.sampling import eval_rand
 from pacfn.rand.stdgen import mk_std_gen
-from pacfn.testing.memory import own_database
+from pacfn.testing.saved_failures import own_database
 from pacfn.testing.strategies import Case, cases, with_targets
 
 X = TypeVar("X")
@@ -128,9 +128,7 @@ def _assert(
     @hypothesis.given(cases(pac))
     def holds_for(case: Case[X, Y]) -> None:
         facts: Facts = {"dataset": case.examples, "target": case.target}
-        learn = pac.learn_fn
-        if isinstance(learn, Randomised):  # the same coins for every fit of one case
-            learn = learn.tossing(mk_std_gen(case.seed))
+        learn = in_trial(pac.learn_fn, mk_std_gen(case.seed))  # the same coins for all its fits
         try:
             facts["hypothesis"] = learned = learn(case.examples)
             found = flaw(pac._replace(learn_fn=learn), case, learned)

@@ -8,8 +8,8 @@ from typing import Literal, TypeAlias
 from scipy.special import betaln, xlog1py, xlogy
 
 from pacfn import _checks
-from pacfn.lab.allowance import Allowance
-from pacfn.lab.display import facts_table
+from pacfn.lab.report.html import facts_table
+from pacfn.lab.settings.sampling_error import Allowance
 from pacfn.pac import sample_from
 from pacfn.rand.monad import Rand
 from pacfn.rand.sampling import run_rand
@@ -30,10 +30,12 @@ class Check:
         """True only for "holds", so that asserting a check can fail."""
         return self.verdict == "holds"
 
-    def _table(self, claim: str, seen: str) -> str:
+    def _table(self, claim: str, seen: str, *notes: str) -> str:
         interval = f"{self.ci_low:.3g} to {self.ci_high:.3g}"
         facts = {"claim": claim, "verdict": self.verdict, "seen": seen, "interval": interval}
-        return facts_table(facts, [f"Wrong with probability at most {self.error_rate:.3g}."])
+        return facts_table(
+            facts, [f"Wrong with probability at most {self.error_rate:.3g}.", *notes]
+        )
 
 
 @dataclass(frozen=True)

@@ -1,19 +1,18 @@
 """A test of the claim "with m examples, this fails with probability at most δ"."""
 
 from contextlib import closing
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from pacfn import _checks
-from pacfn.lab.allowance import allowance
-from pacfn.lab.cautions import Refusals, few_held_out, warn_of_resolution
-from pacfn.lab.experiment import Experiment, with_best_risk
-from pacfn.lab.measures import TEST_SIZE
-from pacfn.lab.problem import Learnable, Risk, as_problem
-from pacfn.lab.risk import SLOW_TO_LIST
-from pacfn.lab.trials import sweep
-from pacfn.rand.stdgen import StdGen, mk_std_gen
+from pacfn.lab.exact.error import SLOW_TO_LIST
+from pacfn.lab.problem import Learnable
+from pacfn.lab.report.terms import Risk, Terms
+from pacfn.lab.running.choosing import or_sampled, setting_of
+from pacfn.lab.running.run import Run, warn_of_arguments
+from pacfn.lab.settings.sampling_error import allowance
+from pacfn.lab.settings.setting import TEST_SIZE, Setting
+from pacfn.rand.stdgen import mk_std_gen
 from pacfn.testing.sequential import Check, Verdict, settle
 
 X = TypeVar("X")
@@ -33,6 +32,8 @@ class DeltaCheck(Check):
     ci_high: float
     error_rate: float
     risk: Risk
+    cautions: tuple[str, ...] = field(default=(), kw_only=True, repr=False, compare=False)
+    _terms: Terms = field(default=Terms(), kw_only=True, repr=False, compare=False)
 
     @property
     def delta(self) -> float:
@@ -40,15 +41,19 @@ class DeltaCheck(Check):
         return self.failures / self.trials
 
     def __str__(self) -> str:
-        return (
-            f"δ ≤ {self.claim:.3g} at m = {self.m}: {self.verdict}. {self.failures} of "
-            f"{self.trials} trials failed by {self.risk} error, so δ is from {self.ci_low:.3g} "
-            f"to {self.ci_high:.3g} (wrong with probability at most {self.error_rate:.3g})"
+        head = (
+            f"{self._claim()}: {self.verdict}. {self.failures} of {self.trials} trials failed by "
+            f"{self.risk} {self._terms.shown}, so δ is from {self.ci_low:.3g} to "
+            f"{self.ci_high:.3g} (wrong with probability at most {self.error_rate:.3g})"
         )
+        return "\n".join([head, *self.cautions])
 
     def _repr_html_(self) -> str:
-        claim = f"δ ≤ {self.claim:.3g} at m = {self.m}"
-        return self._table(claim, f"{self.failures} of {self.trials} failed by {self.risk} error")
+        seen = f"{self.failures} of {self.trials} failed by {self.risk} {self._terms.shown}"
+        return self._table(self._claim(), seen, *self.cautions)
+
+    def _claim(self) -> str:
+        return f"δ ≤ {self.claim:.3g} at {self._terms.at(self.m)}"
 
 
 def check_delta(
@@ -68,16 +73,17 @@ def check_delta(
     A wrong verdict has probability at most `error_rate`, however often the test looks.
     Unless `risk` says, error is exact if that needs no list of over 100,000 points.
     """
-    test = partial(
-        sequential_test,
-        m=m,
-        delta=_checks.fraction("delta", delta),
-        error_rate=_checks.fraction("error_rate", error_rate),
-        budget=_checks.whole("budget", budget, 1, _checks.MAX_TRIALS),
-        gen=mk_std_gen(seed),
-        jobs=_checks.job_count(jobs),
-    )
-    return with_best_risk(test, as_problem(pac), risk, test_size, SLOW_TO_LIST)
+    delta, error_rate = _checks.fraction("delta", delta), _checks.fraction("error_rate", error_rate)
+    budget = _checks.whole("budget", budget, 1, _checks.MAX_TRIALS)
+    gen, jobs = mk_std_gen(seed), _checks.job_count(jobs)
+
+    def test(setting: Setting[X, Y]) -> DeltaCheck:
+        warn_of_arguments(setting)
+        run, size = Run(setting, gen, jobs), setting.check_size(m)
+        found = sequential_test(run, size, delta, error_rate, budget)
+        return replace(found, cautions=run.cautions(size))
+
+    return or_sampled(test, setting_of(pac, risk, test_size, SLOW_TO_LIST), risk)
 
 
 def assert_pac(
@@ -112,21 +118,12 @@ def assert_pac(
 
 
 def sequential_test(
-    experiment: Experiment[X, Y],
-    m: int,
-    delta: float,
-    error_rate: float,
-    budget: int,
-    gen: StdGen,
-    jobs: int,
+    run: Run[X, Y], m: int, delta: float, error_rate: float, budget: int
 ) -> DeltaCheck:
-    m, refusals = experiment.check_size(m), Refusals()
-    warn_of_resolution(experiment)
-    few_held_out(experiment, m)
-    with closing(sweep(experiment, [m], budget, gen, jobs, train=False)) as done:
-        errors = (batch.errors for batch in refusals.counting(done))
-        found = settle(errors, experiment.epsilon, allowance(experiment, delta), delta, error_rate)
-    refusals.cautions()
+    setting = run.setting
+    with closing(run.at(m, range(budget))) as done:
+        errors = (batch.errors for batch in done)
+        found = settle(errors, setting.epsilon, allowance(setting, delta), delta, error_rate)
     return DeltaCheck(
         verdict=found.verdict,
         m=m,
@@ -136,5 +133,6 @@ def sequential_test(
         ci_low=found.ci_low,
         ci_high=found.ci_high,
         error_rate=error_rate,
-        risk=experiment.risk,
+        risk=setting.risk,
+        _terms=setting.terms,
     )

@@ -5,8 +5,8 @@ from typing import Generic, NamedTuple, TypeVar
 
 from hypothesis import strategies as st
 
-from pacfn.lab.problem import Learnable, as_problem
-from pacfn.lab.tables import table_of
+from pacfn.lab.problem import Learnable
+from pacfn.lab.running.choosing import setting_of
 from pacfn.pac import Concept, Dataset, Distribution, PACTuple, label_data
 from pacfn.rand.sampling import eval_rand
 from pacfn.rand.stdgen import mk_std_gen
@@ -40,11 +40,11 @@ def values(distribution: Distribution[X]) -> st.SearchStrategy[X]:
 
 
 def with_targets(pac: Learnable[X, Y]) -> PACTuple[X, Y]:
-    if table_of(problem := as_problem(pac)) is not None:
+    if not (setting := setting_of(pac, None)).has_targets:
         raise TypeError(
             "this check draws its own examples, so it needs targets; a table has only labels"
         )
-    return problem.pac
+    return setting.problem.pac
 
 
 def cases(pac: PACTuple[X, Y]) -> st.SearchStrategy[Case[X, Y]]:

@@ -11,15 +11,15 @@ from pacfn._vectorized import Vectorized
 from pacfn.columns import Array, Column, Flat, pack
 from pacfn.columns.lists import concat, unzip
 from pacfn.columns.records import spread
-from pacfn.rand.lanes import Lanes
+from pacfn.rand.arrays.lanes import Lanes
+from pacfn.rand.arrays.layouts import Drawn, Layout, Scan, Varying, draw_column, scanned
 from pacfn.rand.laws import Law
-from pacfn.rand.layouts import Drawn, Layout, Scan, Varying, draw_column, scanned
-from pacfn.rand.monad import Rand, recipe
+from pacfn.rand.monad import Rand
 from pacfn.rand.outcomes import finite_law
-from pacfn.rand.replay import Descend, walk
+from pacfn.rand.replay import Descend, picked, walk
 from pacfn.rand.sampling import run_rand
 from pacfn.rand.stdgen import WORD, StdGen, mk_std_gen
-from pacfn.rand.tree import Bind, Block, Draw, Fork, InTurn, Map, Mix, Plan
+from pacfn.rand.tree import Bind, Block, Draw, Fork, InTurn, Map, Mix, Plan, plan_of
 from pacfn.tracing.columns import CHUNK, ColumnPath, Number
 from pacfn.tracing.hazards import RANDOM
 from pacfn.tracing.runs import GiveUp, Subject, same
@@ -108,14 +108,14 @@ class _Cursor:
         ):
             return Descend
         if type(node) is Mix:
-            part = node.parts[walk(node.which, self.leaf)]
+            part = picked(node, self.leaf)
             own = _Cursor(
                 path=self.path, lanes=self.path.step(_reseeded, self.lanes), retrace=self.retrace
             )
             self._skip(1)
             return walk(part, own.leaf)
         if type(node) is not Draw:
-            plan = recipe(self.retrace(Rand(plan)))
+            plan = plan_of(self.retrace(Rand(plan)))
         if plan.layout is None:
             self.path.stop("lift_rand")
         if plan.layout.width == 0 and plan.draw:

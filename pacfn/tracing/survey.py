@@ -12,8 +12,8 @@ import numpy as np
 
 from pacfn._vectorized import Vectorized
 from pacfn.rand.laws import Finite
-from pacfn.rand.monad import Rand, recipe
-from pacfn.rand.tree import Block, Map
+from pacfn.rand.monad import Rand
+from pacfn.rand.tree import Block, Map, plan_of
 from pacfn.tracing.hazards import HANDLER, IS, Code, at_start, forbidden, has_handler, read
 from pacfn.tracing.reasons import Reason, is_library
 
@@ -36,7 +36,7 @@ class Survey(NamedTuple):
 def first_code(start: object) -> object:
     """A quick name for a piece of code, shared by all its closures. Only speed depends on it."""
     if type(start) is Rand:
-        node = recipe(start).node
+        node = plan_of(start).node
         return node.name if type(node) is Block else first_code(getattr(node, "function", None))
     if type(start) is partial:
         return first_code(start.func)
@@ -104,7 +104,7 @@ class _Search:
     def _object(self, item: Any) -> None:
         kind = type(item)
         if kind is Rand:
-            node, law = recipe(item).node, recipe(item).law
+            node, law = plan_of(item).node, plan_of(item).law
             self._waiting += law.values[:_LISTED] if isinstance(law, Finite) else ()
             whole = type(node) is Map and type(node.function) is Vectorized  # decoded, not called
             self._hold([node.source] if type(node) is Map and whole else gc.get_referents(node))

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 from pacfn.columns import Column
 from pacfn.columns.lists import repeated, transpose
 from pacfn.columns.records import Shape, records, take_apart
-from pacfn.rand.lanes import Lanes
+from pacfn.rand.arrays.lanes import Lanes
+from pacfn.rand.arrays.layouts import Layout, in_turn
 from pacfn.rand.laws import Finite, Law, OnLine, Product
-from pacfn.rand.layouts import Layout, in_turn
-from pacfn.rand.monad import Rand, recipe
+from pacfn.rand.monad import Rand
 from pacfn.rand.replay import Descend, walk
-from pacfn.rand.tree import Bind, Block, Fork, InTurn, Map, Mix, Plan
+from pacfn.rand.tree import Bind, Block, Fork, InTurn, Map, Mix, Plan, plan_of
 from pacfn.tracing.stand_ins import Path, StandIn
 
 _MOST_DRAWS = 20_000
@@ -91,7 +91,7 @@ def _stands_alone(plan: Plan) -> bool:
             type(value) in _PLAIN or isinstance(type(value), EnumType) for value in law.values
         )
     if isinstance(node, Mix | InTurn):
-        return all(_stands_alone(recipe(part)) for part in node.parts)
+        return all(_stands_alone(plan_of(part)) for part in node.parts)
     return isinstance(law, OnLine)
 
 

@@ -10,14 +10,16 @@ from pacfn.columns import Array, Column, pack
 from pacfn.columns.forms import on_columns
 from pacfn.columns.lists import concat
 from pacfn.concepts.shapes import factors
-from pacfn.pac import PACTuple
-from pacfn.rand.coins import Randomised
-from pacfn.rand.combinators import mixed, such_that
-from pacfn.rand.laws import Deferred, Finite
-from pacfn.rand.layouts import Varying, varying
-from pacfn.rand.monad import Rand, recipe
+from pacfn.learners import TrialAware, in_trial
+from pacfn.pac import Concept, Dataset, Learner, PACTuple, X, Y
+from pacfn.rand.arrays.layouts import Varying, varying
+from pacfn.rand.distributions.combinators import mixed, such_that
+from pacfn.rand.facts import constant_of
+from pacfn.rand.laws import Deferred
+from pacfn.rand.monad import Rand, as_rand
 from pacfn.rand.sequences import in_turn
-from pacfn.rand.tree import Draw, Filter, InTurn, Map, Mix, Plan
+from pacfn.rand.stdgen import StdGen
+from pacfn.rand.tree import Draw, Filter, InTurn, Map, Mix, Plan, Planned, plan_of
 from pacfn.tracing.blocks import TracedBlock
 from pacfn.tracing.columns import CHUNK, ColumnPath
 from pacfn.tracing.reasons import Notes
@@ -48,9 +50,8 @@ def traced(x: T) -> T:
     return cast("T", _traced(Notes(), x))
 
 
-def is_traced(pac: PACTuple[Any, Any]) -> bool:
-    learn = pac.learn_fn.learn if isinstance(pac.learn_fn, Randomised) else pac.learn_fn
-    return isinstance(learn, _Learner)
+def is_traced(pac: PACTuple[X, Y]) -> bool:
+    return isinstance(pac.learn_fn, _Learner)
 
 
 def _traced(notes: Notes, x: object) -> object:
@@ -59,16 +60,14 @@ def _traced(notes: Notes, x: object) -> object:
         return x._replace(
             distribution=_rand(notes, x.distribution),
             generate_concept=_each(concepts, x.generate_concept),
-            learn_fn=_learner(concepts, x.learn_fn),
+            learn_fn=_Learner(concepts, x.learn_fn),
         )
     return _rand(notes, x) if isinstance(x, Rand) else _function(notes, x)
 
 
 def _each(concepts: Callable[[Any], Any], targets: Rand[Any]) -> Rand[Any]:
-    plan = recipe(targets)
-    if isinstance(plan.law, Finite) and plan.layout and plan.layout.width == 0:
-        return Rand.from_value(concepts(plan.law.values[0]))  # still known to be the only one
-    return targets.map(concepts)
+    only = constant_of(targets).map(concepts).map(Rand.from_value)  # still known to be the only one
+    return only.value_or(targets.map(concepts))
 
 
 def _function(notes: Notes, f: Any) -> Any:
@@ -143,38 +142,39 @@ def _on_columns(f: Traced, xs: Column[object]) -> Column[object]:
     return f._subject.run(size, call, plainly, otherwise, _FEW + size // 200, size)
 
 
-class _Learner:
-    def __init__(self, concepts: Callable[[Any], Any], learn: Callable[[Any], Any]) -> None:
-        self._concepts, self.__wrapped__ = concepts, learn
+class _Learner(TrialAware[X, Y]):
+    """A learner whose hypotheses are traced."""
 
-    def __call__(self, data_list: object) -> Any:
+    def __init__(
+        self, trace: Callable[[Concept[X, Y]], Concept[X, Y]], learn: Learner[X, Y]
+    ) -> None:
+        self._concepts, self.__wrapped__ = trace, learn
+
+    def __call__(self, data_list: Dataset[X, Y]) -> Concept[X, Y]:
         return self._concepts(self.__wrapped__(data_list))
+
+    def in_trial(self, gen: StdGen) -> Learner[X, Y]:
+        return _Learner(self._concepts, in_trial(self.__wrapped__, gen))
 
     def __repr__(self) -> str:
         return repr(self.__wrapped__)
 
 
-def _learner(concepts: Callable[[Any], Any], learn: Any) -> Any:
-    if isinstance(learn, Randomised):
-        return Randomised(_Learner(partial(Rand.map, function=concepts), learn.learn))
-    return _Learner(concepts, learn)
-
-
-def _rand(notes: Notes, dist: Rand[Any], depth: int = 0) -> Rand[Any]:
-    plan = recipe(dist)
+def _rand(notes: Notes, part: Planned, depth: int = 0) -> Rand[object]:
+    dist, plan = as_rand(part), plan_of(part)
     node, inner = plan.node, partial(_rand, notes, depth=depth + 1)
     if type(node) is Draw or (type(node) is Map and plan.law) or isinstance(plan.law, Deferred):
         return dist  # a primitive, or already traced
     if type(node) is InTurn:
-        return in_turn(replace(node, parts=tuple([inner(part) for part in node.parts])))
+        return in_turn(replace(node, parts=tuple([inner(each) for each in node.parts])))
     if type(node) is Mix:
-        return mixed(replace(node, parts=tuple([inner(part) for part in node.parts])))
+        return mixed(replace(node, parts=tuple([inner(each) for each in node.parts])))
     if type(node) is Filter:
         predicate = _function(notes, node.predicate)
         return such_that(inner(node.source), predicate, max_tries=node.tries)
     block = TracedBlock(dist=dist, subject=Subject(dist, notes), retrace=partial(_rand, notes))
     if type(node) is Map and depth < _DEEPEST:  # stage by stage, so that one slow stage is alone
-        layout = recipe(inner(node.source).map(_function(notes, node.function))).layout
+        layout = plan_of(inner(node.source).map(_function(notes, node.function))).layout
     else:
         quickly = partial(block.column, width=Varying(scan=block.scan))
         layout = varying(Varying(scan=block.scan, shortcut=quickly))

@@ -3,9 +3,9 @@
 import numpy as np
 
 import pacfn as p
-from pacfn._show import format_row
-from pacfn.rand.lanes import Lanes
-from pacfn.rand.monad import recipe
+from pacfn._show import show
+from pacfn.rand.arrays.lanes import Lanes
+from pacfn.rand.tree import plan_of
 
 TRIALS, STEP, MAX_M, SEED = 300, 25, 600, 42
 
@@ -53,8 +53,8 @@ def numpy_loop():
 
 def ghc_loop():
     """The same loop on GHC's numbers: pacfn's draws, with no monad, concept or learner."""
-    gen, rows, draw_one = p.mk_std_gen(SEED), [], recipe(p.random_float).draw
-    decode = recipe(p.random_float).layout.decode
+    gen, rows, draw_one = p.mk_std_gen(SEED), [], plan_of(p.random_float).draw
+    decode = plan_of(p.random_float).layout.decode
     for m in range(0, MAX_M + 1, STEP):
         failures = 0
         for _ in range(TRIALS):
@@ -66,5 +66,5 @@ def ghc_loop():
             train = decode(Lanes.along(for_training, m, 1)).array
             test = decode(Lanes.along(for_testing, 10_000, 1)).array
             failures += _fails(low, high, train, test)
-        rows.append(format_row(m, int(failures) / TRIALS))
+        rows.append(f"{m} {show(int(failures) / TRIALS)}\n")
     return "".join(rows)

@@ -4,7 +4,9 @@ Run as a script with that release importable, it records what `test_release.py` 
 one to. Record again only to add entries.
 """
 
+import contextlib
 import inspect
+import io
 import json
 import pickle
 from dataclasses import replace
@@ -16,6 +18,7 @@ from scipy import stats
 
 import pacfn as p
 from pacfn import bounds, lab, testing
+from pacfn.cli.app import run
 
 DATA = Path(__file__).parents[1] / "data"
 RECORD, PICKLES = DATA / "release-1.json", DATA / "release-1.pickle"
@@ -119,10 +122,18 @@ def searches():
     } | {"check": [check.verdict, check.trials, check.failures, check.ci_low, check.ci_high]}
 
 
-def columns():
-    from pacfn.lab.problem import shown_bounds
+def printed(line):
+    with contextlib.redirect_stdout(io.StringIO()) as out:
+        assert run(line.split()) == 0
+    return out.getvalue()
 
-    return {name: dict(enumerate(shown_bounds(lab.named_problem(name)))) for name in PROBLEMS}
+
+def columns():
+    def of_bounds(name):
+        line = f"curve {name} --seed 1 --trials 1 --sizes 1 --format csv"
+        return printed(line).partition("\n")[0].split(",")[6:]
+
+    return {name: dict(enumerate(of_bounds(name))) for name in PROBLEMS}
 
 
 def things_to_store():

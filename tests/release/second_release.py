@@ -4,21 +4,18 @@ Run as a script with that release importable, it records what `test_release.py` 
 one to. Record again only to add entries.
 """
 
-import contextlib
 import csv
-import io
 import json
 import pickle
 import warnings
 from dataclasses import replace
 
 import numpy as np
-from first_release import DATA, PROBLEMS, draw, record, signatures, spiky
+from first_release import DATA, PROBLEMS, draw, printed, record, signatures, spiky
 from stand_in_models import Nearest
 
 import pacfn as p
 from pacfn import bounds, lab, testing
-from pacfn.cli.app import run
 
 RECORD, PICKLES = DATA / "release-2.json", DATA / "release-2.pickle"
 
@@ -79,12 +76,6 @@ def searches():
         "labellings": sorted(lab.labellings(p.interval_pac, [0.1, 0.4, 0.6])),
         "holdout": bounds.holdout_error(3, 90, 0.1),
     }
-
-
-def printed(line):
-    with contextlib.redirect_stdout(io.StringIO()) as out:
-        assert run(line.split()) == 0
-    return out.getvalue()
 
 
 def columns():

@@ -1,12 +1,15 @@
 """What a release gave, every later one gives. Names, parameters and columns may be added."""
 
 import json
+from importlib import import_module
 
 import first_release
 import pytest
 import second_release
 
+import pacfn as p
 from pacfn import lab, testing
+from pacfn._moved import MOVED
 
 
 def differences(old, new, path=""):
@@ -42,3 +45,26 @@ def test_a_change_is_noticed_and_an_addition_is_not():
 def test_types_that_gained_a_label_parameter_still_take_one_argument():
     for generic in (lab.Learnable, lab.Problem, lab.Trial, testing.HardCase):
         assert "float" in repr(generic[float])
+
+
+@pytest.mark.parametrize("old", MOVED)
+def test_each_old_module_leads_to_new_ones(old):
+    module = import_module(f"pacfn.{old}")
+    for home in MOVED[old].split():
+        names = [name for name in vars(import_module(f"pacfn.{home}")) if not name.startswith("__")]
+        assert names
+        assert all(hasattr(module, name) for name in names)
+    assert not hasattr(module, "no_such_name")
+
+
+def test_public_names_import_from_their_old_modules():
+    from pacfn.concepts.estimators import from_estimator
+    from pacfn.lab.experiment import run_trial
+
+    from pacfn.lab.problem import Risk
+    from pacfn.lab.tables import from_data
+    from pacfn.rand.distributions import weighted
+    from pacfn.rand.sequences import shuffle
+
+    assert (from_estimator, weighted, shuffle) == (p.from_estimator, p.weighted, p.shuffle)
+    assert (run_trial, from_data, Risk) == (lab.run_trial, lab.from_data, lab.Risk)

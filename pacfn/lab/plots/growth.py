@@ -3,42 +3,33 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from functools import partial
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, TypeVar, cast
 
 import numpy as np
 
-from pacfn.bounds import lower
-from pacfn.bounds.solvers import Relation
-from pacfn.lab.captions import conditions, risk_note
-from pacfn.lab.complexity import Complexity
+from pacfn.bounds.lower import AT_ONE, vc_lower
+from pacfn.lab.claims import Claim, claims_of
 from pacfn.lab.plots.marks import (
     Point,
     draw_bounds,
-    few_bounds,
+    few_claims,
     finish,
+    legend_of,
     several,
     the_one,
     with_intervals,
 )
 from pacfn.lab.plots.style import next_colour
-from pacfn.lab.problem import Learnable, as_problem, bound_label, shown_bounds, sufficient
+from pacfn.lab.problem import Learnable, Problem, as_problem, terms_of
+from pacfn.lab.questions.complexity import Complexity
+from pacfn.lab.questions.vc import necessary_at
+from pacfn.lab.running.choosing import setting_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 X = TypeVar("X")
 Y = TypeVar("Y")
-
-_WORDS = {
-    "box_union": "the article's union bound",
-    "finite_class": "the size of the class",
-    "box_binomial": "the best bound for this learner",
-    "conjunction_binomial": "counting this learner's mistakes",
-    "vc_consistent": "VC dimension alone",
-    "compression": "the examples that it keeps",
-}
-_NECESSARY = "necessary for any learner, on the hardest distribution (vc_lower)"
 
 
 def plot_complexity(
@@ -68,52 +59,49 @@ def plot_complexity(
         ax, points, next_colour(ax), label or f"measured ({100 * found[0].confidence:g}% interval)"
     )
 
-    lines: dict[str, Mapping[int, Relation]] = {
-        name: {
-            dim: shown[name]
-            for dim, each in problems.items()
-            if name in (shown := shown_bounds(each))
-        }
-        for name in few_bounds(problems[dims[-1]], epsilon, delta)
-    }
-    known = {
-        dim: d for dim, each in problems.items() if (d := each.vc_dimension) and d <= lower.MAX_DIM
-    }
-    if known:
-        lines["vc_lower"] = {dim: lower.vc_lower(d) for dim, d in known.items()}
+    claims = {dim: _claims(problem) for dim, problem in problems.items()}
+    lower = {c.column: c for own in claims.values() for c in own.values() if c.is_lower}
     ceiling = 100 * max(10, *(r.m_high for r in found))
-    needed = partial(_needed, epsilon, delta)
+
+    def needed(claim: Claim, dim: int) -> int | None:
+        own = claims[dim].get(claim.column)
+        return own and own.size(epsilon, delta)
+
+    drawn = [*few_claims(problems[dims[-1]], epsilon, delta), *lower.values()]
     hidden = draw_bounds(
-        ax, lines, dims, needed, owner=label, ceiling=ceiling, label=_label, marker="."
+        ax, drawn, dims, needed, owner=label, ceiling=ceiling, label=_legend, marker="."
     )
     ticks = sorted({int(x) for line in ax.lines for x in np.asarray(line.get_xdata())})
     ax.set_xscale("log", base=2)
-    one_table = len(ticks) == 1 and found[0].risk == "held-out"  # which has no dimension to show
+    one_table = len(ticks) == 1 and not setting_of(first, None).has_targets  # so no dimension
     ax.set_xticks(ticks, ["the table"] if one_table else [str(dim) for dim in ticks])
     ax.tick_params(axis="x", which="minor", bottom=False, labelbottom=False)
     ax.set_yscale("log" if ax.dataLim.y0 > 0 else "symlog")
     ax.set_ylim(max(0, ax.dataLim.y0) / 2, 2 * max(1, ax.dataLim.y1))
 
-    notes = [risk_note(r.risk) for r in found]
-    notes += ["The problem's own distribution may be easier than the hardest."] if known else []
+    terms = found[0]._terms
+    notes = [terms.how(r.risk) for r in found]
+    notes += ["The problem's own distribution may be easier than the hardest."] if lower else []
+    if any(claim.bound == vc_lower(1) for own in claims.values() for claim in own.values()):
+        notes.append(f"At VC dimension 1, vc_lower needs {AT_ONE}, and this class has them.")
     notes += [f"Not drawn, since above {ceiling:,}: {', '.join(hidden)}."] if hidden else []
     if wary := [dim for dim in dims if results[dim].cautions]:
         where = "Beware" if one_table else f"At dim {', '.join(map(str, wary))}, beware"
         notes.append(f"{where}: {'; '.join(results[wary[0]].cautions)}.")
-    settings = f"ε = {epsilon:g}, δ = {delta:g}{conditions(first)}"
-    labels = "" if one_table else "dimension, or number of variables", "m, training examples"
-    return finish(
-        ax, first.name.removesuffix(f" (dim {dims[0]})"), settings, labels, found[0].risk, notes
-    )
+    settings = f"{terms.tolerance(epsilon)}, δ = {delta:g}{terms.noise}"
+    labels = "" if one_table else "dimension, or number of variables", terms.m_axis
+    return finish(ax, first.name.removesuffix(f" (dim {dims[0]})"), settings, labels, notes)
 
 
-def _needed(epsilon: float, delta: float, bounds: Mapping[int, Relation], dim: int) -> float | None:
-    return sufficient(bounds[dim], epsilon, delta) if dim in bounds else None
+def _claims(problem: Problem[X, Y]) -> dict[str, Claim]:
+    """Its bounds by column, and the lower bound that follows from its VC dimension."""
+    dim = problem.vc_dimension if terms_of(problem).figure == "error" else None
+    lower = dim and necessary_at(cast("Problem[X]", problem), dim)
+    found = [*claims_of(problem), *([Claim(lower.name, lower)] if lower else [])]
+    return {claim.column: claim for claim in found if claim.comparable}
 
 
-def _label(name: str) -> str:
-    if name == "vc_lower":
-        return _NECESSARY
-    if name.endswith("_not_guaranteed"):
-        return bound_label(name)
-    return f"enough, by {_WORDS[name]} ({name})" if name in _WORDS else f"enough, by {name}"
+def _legend(claim: Claim) -> str:
+    if claim.is_lower:
+        return f"necessary for any learner, on the hardest distribution ({claim.label})"
+    return claim.label if claim.disputed else f"enough, by {legend_of(claim)}"

@@ -2,28 +2,36 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar, cast
 
 import numpy as np
 
 from pacfn._checks import brief
-from pacfn.lab.captions import risk_note
+from pacfn.lab.claims import Claim, claims_of
 from pacfn.lab.plots.style import annotate, bound_style, marker_for
-from pacfn.lab.problem import Problem, Risk, bound_label, shown_bounds, sufficient
+from pacfn.lab.problem import Problem
 from pacfn.rand.monad import Rand
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-
-    from pacfn.bounds import Bound
 
 A = TypeVar("A")
 X = TypeVar("X")
 Y = TypeVar("Y")
 
 _MOST_BOUNDS = 4
+_WORDS = {
+    "box_union": "the article's bound for intervals and boxes",
+    "finite_class": "the article's bound for a finite class",
+    "box_binomial": "the best possible bound for this learner",
+    "conjunction_binomial": "a bound from counting this learner's mistakes",
+    "half_line": "a bound for any threshold that fits",
+    "consistent_interval": "a bound for any interval that fits",
+    "vc_consistent": "a bound from VC dimension alone",
+    "compression": "a bound from the few examples that decide the hypothesis",
+    "support_binomial": "a bound from counting this learner's changes of mind",
+}
 
 
 class Point(NamedTuple):
@@ -33,11 +41,10 @@ class Point(NamedTuple):
     high: float
 
 
-def several(results: Any, kind: type[A], wanted: str) -> list[A]:  # noqa: ANN401
+def several(results: object, kind: type[A] | tuple[type[A], ...], wanted: str) -> list[A]:
     """One result or many, as a list. `wanted` says what to give instead of anything else."""
-    if isinstance(results, str | Mapping | Rand) or not isinstance(results, Iterable):
-        results = [results]
-    found: list[A] = list(results)
+    many = isinstance(results, Iterable) and not isinstance(results, str | Mapping | Rand)
+    found = list(cast("Iterable[A]", results if many else [results]))
     if not found:
         raise ValueError("a figure needs at least one measurement, got none")
     for each in found:
@@ -54,16 +61,20 @@ def the_one(name: str, values: Iterable[A | None], default: A) -> A:
     return known[0] if known else default
 
 
-def few_bounds(problem: Problem[X, Y], epsilon: float, delta: float) -> dict[str, Bound]:
-    """The first two, which are the problem's own, the two tightest, and any that is disputed."""
-    bounds = shown_bounds(problem)
-    if len(bounds) <= _MOST_BOUNDS:
-        return bounds
-    needed = {name: sufficient(bound, epsilon, delta) or math.inf for name, bound in bounds.items()}
-    tightest = sorted(bounds, key=needed.__getitem__)
-    own = [name for name in list(bounds)[:2] if not name.startswith("vc_")]
-    kept = {*own, *tightest[:2], *(name for name in bounds if name.endswith("_not_guaranteed"))}
-    return {name: bound for name, bound in bounds.items() if name in kept}
+def few_claims(problem: Problem[X, Y], epsilon: float, delta: float) -> list[Claim]:
+    """Of the bounds on what is measured: the first two, the two tightest, and any disputed one."""
+    claims = [claim for claim in claims_of(problem) if claim.comparable]
+    if len(claims) <= _MOST_BOUNDS:
+        return claims
+    tightest = sorted(claims, key=lambda claim: claim.looseness(epsilon, delta))[:2]
+    own = [claim for claim in claims[:2] if claim.bound.name in _WORDS]
+    return [claim for claim in claims if claim in (*own, *tightest) or claim.disputed]
+
+
+def legend_of(claim: Claim) -> str:
+    """A bound's name, with a few words on what it is."""
+    words = _WORDS.get(claim.bound.name)
+    return f"{words} ({claim.label})" if words and not claim.disputed else claim.label
 
 
 def with_intervals(ax: Axes, points: Sequence[Point], colour: str, label: str) -> None:
@@ -78,25 +89,25 @@ def with_intervals(ax: Axes, points: Sequence[Point], colour: str, label: str) -
 
 def draw_bounds(
     ax: Axes,
-    bounds: Mapping[str, A],
+    claims: Sequence[Claim],
     xs: Sequence[int],
-    value: Callable[[A, int], float | None],
+    value: Callable[[Claim, int], float | None],
     *,
     owner: str | None,
     ceiling: float = 1,
-    label: Callable[[str], str] = bound_label,
+    label: Callable[[Claim], str] = legend_of,
     marker: str = "",
 ) -> list[str]:
     """Draw each bound that comes below `ceiling`, and name the others."""
     hidden = []
-    for name, bound in bounds.items():
-        places, ys = xs, np.array([value(bound, x) for x in xs], float)
+    for claim in claims:
+        places, ys = xs, np.array([value(claim, x) for x in xs], float)
         if not (ys < ceiling).any():
-            hidden.append(bound_label(name))
+            hidden.append(claim.label)
             continue
-        (colour, dash), text = bound_style(name), label(name)
-        same = f"{name} {bound!r}"  # tells it from another learner's namesake
-        earlier = [line for line in ax.lines if str(line.get_gid()).startswith(f"{name} ")]
+        (colour, dash), text = bound_style(claim.bound.name), label(claim)
+        same = f"{claim.column} {claim.bound!r}"  # tells it from another learner's namesake
+        earlier = [line for line in ax.lines if str(line.get_gid()).startswith(f"{claim.column} ")]
         if twin := next((line for line in earlier if line.get_gid() == same), None):
             # One line serves both.
             both, at = np.unique([*xs, *np.asarray(twin.get_xdata())], return_index=True)
@@ -129,9 +140,7 @@ def log_sizes(ax: Axes, first: int, last: float) -> None:
     ax.set_xlim(0, 1.25 * last)
 
 
-def finish(
-    ax: Axes, name: str, settings: str, labels: tuple[str, str], risk: Risk, notes: list[str]
-) -> Axes:
+def finish(ax: Axes, name: str, settings: str, labels: tuple[str, str], notes: list[str]) -> Axes:
     """A second learner shares the title where it can, and otherwise leaves only the settings."""
     before, heading = " ".join(ax.get_title().split()), f"{name}: {settings}"
     if ax.get_legend() is not None and before != " ".join(heading.split()):
@@ -141,4 +150,4 @@ def finish(
         heading = settings if before.endswith(settings) else shared
     ax.grid(alpha=0.25)
     ax.yaxis.set_major_formatter("{x:,g}")
-    return annotate(ax, heading, *labels, [risk_note(risk), *notes])
+    return annotate(ax, heading, *labels, notes)

@@ -12,10 +12,9 @@ from pacfn.columns import Array, Column, Flat, Mask, pack
 from pacfn.columns.labels import NotTwoClasses, holds, truths
 from pacfn.columns.lists import unzip
 from pacfn.columns.records import held_apart, records, spread
-from pacfn.lab.captions import title
 from pacfn.lab.plots.style import annotate, ink, is_dark
 from pacfn.lab.problem import Learnable, Problem, as_problem
-from pacfn.lab.tables import table_of
+from pacfn.lab.running.choosing import setting_of
 from pacfn.lab.trial import Trial
 from pacfn.pac import Concept, sample_from
 from pacfn.rand.sampling import eval_rand
@@ -40,10 +39,10 @@ def plot_trial(ax: Axes, pac: Learnable[X, Y], trial: Trial[X, Y]) -> Axes:
     problem = as_problem(pac)
     points, labels = unzip(trial.examples[:_MAX_POINTS])
     canvas = Canvas(frame_of(problem), points, steps=400)
-    table, flat = table_of(problem), len(canvas.ticks) == 1
+    setting, flat = setting_of(problem, None), len(canvas.ticks) == 1
     hypothesis = canvas.where(trial.hypothesis)
     outlines = {"hypothesis": (hypothesis, _HYPOTHESIS, "--")}
-    if table is None:  # a table has no target to draw
+    if setting.has_targets:
         target = canvas.where(trial.target)
         canvas.shade(ax, hypothesis & ~target, _FALSE_POSITIVE, "false positive")
         canvas.shade(ax, target & ~hypothesis, _FALSE_NEGATIVE, "false negative")
@@ -60,8 +59,10 @@ def plot_trial(ax: Axes, pac: Learnable[X, Y], trial: Trial[X, Y]) -> Axes:
         ax.set_ylim(-0.5, len(rows) - 0.5)
     m = len(trial.examples)
     note = f"The first {_MAX_POINTS:,} examples are drawn." if m > _MAX_POINTS else ""
-    heading = f"{title(problem)}, m = {m}, error {trial.error:.3g}"
-    names = (table and table.features.names) or ["x", "y"]
+    terms = setting.terms
+    outcome = f"{m} examples, {terms.shown} {terms.show(trial.error):.3g}"
+    heading = f"{problem.name}: {terms.conditions(setting.epsilon)}, {outcome}"
+    names = setting.feature_names() or ["x", "y"]
     return annotate(ax, heading, names[0], "" if flat else names[1], [note], shared=True)
 
 

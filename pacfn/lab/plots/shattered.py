@@ -13,7 +13,7 @@ from pacfn.columns import pack
 from pacfn.lab.plots.picture import Canvas, frame_of, mark_examples
 from pacfn.lab.plots.style import next_colour
 from pacfn.lab.problem import Problem
-from pacfn.lab.shattering import Oracle
+from pacfn.lab.questions.shattering import Oracle
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -7,8 +7,6 @@ from textwrap import fill
 from typing import TYPE_CHECKING, TypeVar
 from zlib import crc32
 
-from pacfn.bounds import __all__ as _BOUNDS
-
 if TYPE_CHECKING:
     from matplotlib.artist import Artist
     from matplotlib.axes import Axes
@@ -20,10 +18,12 @@ _ON_LIGHT = ("#0b3d6e", "#a31515", "#5b2c83", "#1b5e20", "#5d4037")
 _ON_DARK = ("#9fd0ff", "#ff9e9e", "#d7b8ff", "#a5e6a5", "#e6c9a8")
 _BOUND_COLOURS = ("#d55e00", "#009e73", "#cc79a7", "#e69f00", "#3a9ad9", "#8a8a8a", "#a6761d")
 _DASHES = ("--", "-.", ":")
-_OFTEN_TOGETHER = (  # so these get different colours, and the rest follow
+# A bound's place here fixes its colour, so add to the end. Neighbours are often drawn together.
+_BOUNDS = (
     *("box_union", "box_binomial", "consistent_interval", "vc_consistent", "compression"),
     *("vc_lower", "vc_anthony_bartlett", "finite_class", "conjunction_binomial", "half_line"),
-    "support_binomial",
+    *("support_binomial", "vc_blumer", "agnostic_erm", "box_lower", "hoeffding", "vc_sauer"),
+    *("rademacher", "vc_deviation", "hoeffding_one_sided", "angluin_laird"),
 )
 _MARKERS = "osD^P"
 _CAPTION, _LEGEND = "pacfn caption", "pacfn legend"
@@ -57,9 +57,7 @@ def marker_for(colour: str) -> str:
 
 def bound_style(name: str) -> tuple[str, str]:
     """A colour and a dash that depend on the name alone."""
-    known = list(dict.fromkeys([*_OFTEN_TOGETHER, *_BOUNDS]))
-    name = name.removesuffix("_not_guaranteed")
-    at = known.index(name) if name in known else crc32(name.encode())
+    at = _BOUNDS.index(name) if name in _BOUNDS else crc32(name.encode())
     return _BOUND_COLOURS[at % len(_BOUND_COLOURS)], _DASHES[at % len(_DASHES)]
 
 

@@ -1,0 +1,31 @@
+"""Two names that only the first release's pickles use. `_moved.py` leads here."""
+
+from collections.abc import Callable
+
+from pacfn.estimators.fitted import Classifier
+from pacfn.estimators.learner import from_estimator
+from pacfn.pac import Concept, Dataset
+from pacfn.rand.arrays.layouts import Layout
+from pacfn.rand.laws import Law
+from pacfn.rand.tree import Draw, Plan, Step
+
+
+class Recipe(Plan):
+    """A distribution in a stored `HardCase`."""
+
+    def __new__(
+        cls, draw: Step[object], _block: None, _forked: None, layout: Layout, law: Law, values: int
+    ) -> "Recipe":
+        plan = object.__new__(cls)
+        Plan.__init__(plan, node=Draw("weighted"), draw=draw, layout=layout, law=law, values=values)
+        return plan
+
+    def __getnewargs__(self) -> tuple[object, ...]:
+        return self.draw, None, None, self.layout, self.law, self.values
+
+
+def _fit(
+    factory: Callable[[], Classifier], examples: Dataset[object, bool]
+) -> Concept[object, bool]:
+    """The learner in a stored `HardCase`."""
+    return from_estimator(factory)(examples)

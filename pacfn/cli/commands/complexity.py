@@ -1,0 +1,175 @@
+"""`pacfn complexity`: the measured least m, beside the bounds."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Literal
+
+import typer
+
+from pacfn import _checks
+from pacfn.cli.failures import replayable
+from pacfn.cli.reading import loading, options
+from pacfn.cli.reading.options import fraction, option, several, whole
+from pacfn.cli.writing import files, formats, terminal
+from pacfn.lab import Complexity, Problem, Risk, plot_complexity, sample_complexity
+from pacfn.lab.questions.complexity import claims_across, complexity_row, expected_trials
+from pacfn.lab.settings.setting import TEST_SIZE
+from pacfn.rand.sampling import eval_rand
+from pacfn.rand.stdgen import mk_std_gen
+
+DELTA = 0.05
+TRIALS = 1000
+_MOST_BOUNDS = 5  # in the table; CSV and JSON have them all
+
+
+def complexity(
+    name: options.ProblemName,
+    epsilon: options.Epsilon = None,
+    delta: options.Delta = DELTA,
+    dims: Annotated[
+        Sequence[int] | None,
+        option("--dim", "D,D,...", several(options.read_dim), "A row for each dimension."),
+    ] = None,
+    trials: options.TrialCount = TRIALS,
+    confidence: Annotated[
+        float, option("--confidence", "C", fraction("confidence"), "Of the interval for m.")
+    ] = 0.95,
+    max_m: Annotated[
+        int | None, option("--max-m", "M", whole("max_m"), "Where the search gives up (100000).")
+    ] = None,
+    min_m: Annotated[int, option("--min-m", "M", whole("min_m"), "Where the search starts.")] = 0,
+    noise: options.Noise = None,
+    risk: Annotated[Risk | None, typer.Option(help="By default, exact where it can be.")] = None,
+    test_size: options.TestSize = TEST_SIZE,
+    seed: options.Seed = None,
+    form: Annotated[Literal["table", "csv", "json"], typer.Option("--format")] = "table",
+    plot: options.Plot = None,
+    jobs: options.Jobs = 1,
+    traced: options.Traced = False,
+) -> None:
+    """Measure the least m that meets ε and δ."""
+    _checks.run_size(len(dims or [1]), trials)
+    choice, delta = (
+        loading.Choice(spec=name, epsilon=epsilon, noise=noise, traced=traced),
+        delta or DELTA,
+    )
+    loaded = loading.load(choice, dims or [None])
+    problems = loaded.problems
+    searches = {
+        dim: sample_complexity(
+            problem,
+            problem.pac.epsilon,
+            delta,
+            trials=trials,
+            confidence=confidence,
+            max_m=max_m,
+            min_m=min_m,
+            risk=risk,
+            test_size=test_size,
+            jobs=jobs,
+            progress=lambda done: advance(done),
+        )
+        for dim, problem in problems.items()
+    }
+    files.check_figure(plot, loaded.inputs)
+    seed = options.settle_seed(seed)
+
+    results: dict[int, Complexity] = {}
+    total = sum(expected_trials(problem, trials) for problem in problems.values())
+    try:
+        with terminal.progress(name, total, loading.hint(choice, loaded.problem)) as advance:
+            terminal.shield_workers(jobs)
+            for dim, search in searches.items():
+                with replayable(choice, seed, loaded.entry.dim and dim, test_size):
+                    results[dim] = eval_rand(search, mk_std_gen(seed))
+                if form == "csv":
+                    terminal.emit(
+                        formats.csv_row(
+                            complexity_row(problems, dim, results[dim]), len(results) == 1
+                        )
+                    )
+    finally:  # the rows so far are kept, if a later one fails
+        if results and form == "table":
+            _print_table(name, seed, problems, results)
+        elif form == "csv":
+            for note in _notes(results):
+                terminal.tell(note)
+
+    if form == "json":
+        first = next(iter(problems.values()))
+        settings = {
+            "dim": list(problems),
+            "epsilon": first.pac.epsilon,
+            "delta": delta,
+            "confidence": confidence,
+            "trials": trials,
+            "max_m": max_m,
+            "noise": formats.noise(first.noise),
+            "risk": risk,
+            "test_size": test_size,
+            "min_m": min_m,
+        }
+        rows = [
+            {
+                **complexity_row(problems, dim, r),
+                "risk": r.risk,
+                "method": r.method,
+                "cautions": r.cautions,
+            }
+            for dim, r in results.items()
+        ]
+        terminal.emit(
+            formats.json_document(
+                "complexity", problem=name, seed=seed, settings=settings, rows=rows
+            )
+        )
+    if plot:
+        files.save_figure(
+            plot,
+            lambda figure: plot_complexity(figure.add_subplot(), results, problems.__getitem__),
+        )
+
+
+def _notes(results: Mapping[int, Complexity]) -> list[str]:
+    notes = [r.method for r in results.values()]
+    notes += [how for r in results.values() if (how := r._terms.how(r.risk)) not in r.method]
+    for dim, r in results.items():
+        where = "Beware:" if len(results) == 1 else f"At dim {dim},"
+        notes += [f"{where} {caution}." for caution in r.cautions]
+    return list(dict.fromkeys(notes))
+
+
+def _print_table(
+    name: str,
+    seed: int,
+    problems: Mapping[int, Problem[object, object]],
+    results: Mapping[int, Complexity],
+) -> None:
+    rows = [complexity_row(problems, dim, result) for dim, result in results.items()]
+    first, every = next(iter(results.values())), claims_across(problems)
+    tightest = sorted(
+        (claim for claim in every if claim.comparable),
+        key=lambda claim: max(r[claim.column] or 0 for r in rows) or math.inf,
+    )
+    shown = [claim for claim in every if claim in tightest[:_MOST_BOUNDS]]
+    terms = first._terms
+    terminal.emit(
+        f"{name}: {terms.tolerance(first.epsilon)}, δ = {first.delta:g}{terms.noise}, "
+        f"{first.trials} trials, seed {seed}\n\n"
+    )
+    terminal.print_table(
+        [
+            "dim",
+            "m",
+            f"{100 * first.confidence:g}% interval",
+            *(terminal.heading(c.label) for c in shown),
+        ],
+        (
+            [str(r["dim"]), str(r["m"]), f"{r['m_low']} to {r['m_high']}"]
+            + ["-" if r[claim.column] is None else str(r[claim.column]) for claim in shown]
+            for r in rows
+        ),
+    )
+    terminal.emit("\n" + "".join(f"{note}\n" for note in _notes(results)))
+    if others := ", ".join(claim.label for claim in every if claim not in shown):
+        terminal.emit(f"Other bounds, in CSV and JSON: {others}.\n")

@@ -1,0 +1,1 @@
+"""From what the user typed to values: numbers, options and problems."""

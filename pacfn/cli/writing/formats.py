@@ -1,0 +1,58 @@
+"""CSV and JSON, as docs/reference.md describes them."""
+
+import csv
+import io
+import json
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TypeAlias
+
+import numpy as np
+
+from pacfn import __version__
+from pacfn._checks import plain
+
+Row: TypeAlias = Mapping[str, float | None]
+
+FORMAT_VERSION = 1
+
+
+def csv_lines(rows: Iterable[Iterable[object]]) -> str:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(rows)
+    return text.getvalue()
+
+
+def csv_row(row: Row, first: bool) -> str:
+    """One row, after the header if it is the first."""
+    return csv_lines([row, row.values()] if first else [row.values()])
+
+
+def noise(rate: object) -> object:
+    return "by example" if callable(rate) else rate
+
+
+def point(value: object) -> object:
+    """A point as JSON can hold it: numbers and text as they are, and anything else as it prints."""
+    value = plain(value.tolist() if isinstance(value, np.ndarray) else value)
+    if isinstance(value, Sequence) and not isinstance(value, str | bytes):
+        return [point(part) for part in value]
+    return (
+        value
+        if isinstance(value, int | str) or (isinstance(value, float) and math.isfinite(value))
+        else repr(value)
+    )
+
+
+def json_document(command: str, **fields: object) -> str:
+    head = {"format_version": FORMAT_VERSION, "pacfn_version": __version__, "command": command}
+    return json.dumps(_finite(head | fields), indent=2, allow_nan=False) + "\n"
+
+
+def _finite(value: object) -> object:
+    """With null for each number that JSON cannot hold, such as the mean of no trials."""
+    if isinstance(value, Mapping):
+        return {key: _finite(part) for key, part in value.items()}
+    if isinstance(value, list | tuple):
+        return [_finite(part) for part in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value

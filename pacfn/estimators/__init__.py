@@ -1,0 +1,1 @@
+"""scikit-learn's models, and others with `fit` and `predict`, as learners."""

@@ -1,0 +1,84 @@
+"""A fitted model as a concept."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Generic, Protocol, TypeVar, cast, final
+
+import numpy as np
+
+from pacfn import _checks
+from pacfn.columns import Array, Column, Flat, pack
+from pacfn.columns.forms import on_columns
+from pacfn.columns.labels import truths
+from pacfn.columns.lists import scatter
+from pacfn.columns.tables import Features, TableRows
+from pacfn.estimators.encoding import Classes, matrix
+from pacfn.estimators.library import rows_of
+from pacfn.estimators.refusals import Refused, Training
+
+A = TypeVar("A")
+Y = TypeVar("Y")
+
+_LOST_TYPES = (
+    "a classifier was fitted to a list of examples, and so took a frame's categories for plain "
+    "values; give it the examples themselves or a slice of them, and do the rest in a pipeline"
+)
+
+
+class Classifier(Protocol):
+    """Anything with scikit-learn's `fit(X, y)` and `predict(X)`, regressors included."""
+
+    def fit(self, features: Array, labels: Array, /) -> object: ...
+    def predict(self, features: Array, /) -> object: ...
+
+
+@final
+@dataclass(frozen=True)
+class Fitted(Generic[Y]):
+    estimator: Classifier
+    like: Features | None = field(default=None, repr=False, compare=False)
+    """An empty table of the kind that it was fitted to, if it was not given a matrix."""
+    classes: Classes[Y] | None = field(default=None, repr=False, compare=False)
+    """None in the first release's pickles, whose labels are True and False."""
+    training: Training[Y] | None = field(default=None, repr=False, compare=False)
+
+    def __call__(self, point: object) -> Y:
+        return _on_columns(self, pack([point]))[0]
+
+    def __reduce__(self) -> tuple[object, tuple[object, ...]]:
+        return Fitted, (self.estimator, self.like, self.classes)  # without a factory or a table
+
+    def features(self, points: Column[object]) -> Array:
+        """The points as the model takes them, which for a user's table is in that table's kind."""
+        if self.like is not None:
+            rows = rows_of(points) if type(points) is TableRows else self.like.holding(points).data
+            return cast("Array", rows)
+        if type(points) is TableRows and points.table.features.has_categories:
+            _checks.warn(_LOST_TYPES)
+        return matrix(points)
+
+    def predict(self, points: Column[object]) -> Column[Y]:
+        predictions = np.array(self.estimator.predict(self.features(points))).reshape(len(points))
+        return self.classes.decode(predictions) if self.classes else Flat(truths(pack(predictions)))
+
+    def answers(
+        self,
+        ask: Callable[[Column[object]], Column[A]],
+        instead: Callable[[Refused[Y], Column[object]], Column[A]],
+        points: Column[object],
+    ) -> Column[A]:
+        """`ask(points)`, except at points that the model refuses, which `instead` answers."""
+        try:
+            return ask(points)
+        except Exception as error:
+            if self.training is None:
+                raise
+            rows, fallback = self.training.refused_rows(error, ask, points)
+        rest = np.setdiff1d(np.arange(len(points)), rows)
+        others = [(rest, ask(points.take(rest)))] if len(rest) else []
+        return scatter([(rows, instead(fallback, points.take(rows))), *others])
+
+
+@on_columns.of(Fitted.__call__)
+def _on_columns(c: Fitted[Y], points: Column[object]) -> Column[Y]:
+    return c.answers(c.predict, Refused.predict, points)

@@ -1,0 +1,87 @@
+"""A problem's bounds, as tables and figures show them beside its measurements."""
+
+import math
+from typing import NamedTuple, TypeVar
+
+from pacfn.bounds import LowerBound, NoGuarantee
+from pacfn.bounds.solvers import Relation
+from pacfn.lab.problem import Problem, surviving, terms_of
+from pacfn.lab.report.terms import QUANTITIES
+
+X = TypeVar("X")
+Y = TypeVar("Y")
+
+
+class Claim(NamedTuple):
+    """A bound, and how it stands to what is measured."""
+
+    column: str
+    """Its name in CSV and JSON."""
+    bound: Relation
+    disputed: bool = False
+    comparable: bool = True
+    """Whether it is about the quantity that is measured."""
+
+    @property
+    def is_lower(self) -> bool:
+        return isinstance(self.bound, LowerBound)
+
+    @property
+    def is_promise(self) -> bool:
+        return self.comparable and not (self.disputed or self.is_lower)
+
+    @property
+    def label(self) -> str:
+        if self.disputed:
+            return f"{self.bound.name} (not guaranteed)"
+        return self.column + f" (of the {self.bound.about})" * (not self.comparable)
+
+    def size(self, epsilon: float, delta: float) -> int | None:
+        return sufficient(self.bound, epsilon, delta)
+
+    def looseness(self, epsilon: float, delta: float) -> float:
+        """To sort by: the tightest bound on what is measured comes first."""
+        return (self.comparable and self.size(epsilon, delta)) or math.inf
+
+
+def claims_of(problem: Problem[X, Y]) -> list[Claim]:
+    """The problem's upper bounds, in the order of their columns."""
+    disputed, quantity = surviving(problem, problem.disputed), terms_of(problem).quantity
+    found: dict[str, Claim] = {}
+    for bound in sorted((*problem.valid_bounds, *disputed), key=release_of):
+        name = bound.name + "_not_guaranteed" * (bound in disputed)
+        column = f"{name}_{len(found) + 1}" if name in found else name
+        found[column] = Claim(column, bound, bound in disputed, bound.about == quantity)
+    return list(found.values())
+
+
+def no_bound_note(problem: Problem[X, Y]) -> str:
+    """A sentence, if none of the problem's bounds is a promise about what is measured."""
+    claims, terms = claims_of(problem), terms_of(problem)
+    if not terms.is_rate:
+        return f"No bound is shown, since bounds are about the error rate and not {terms.loss}."
+    if any(claim.is_promise for claim in claims):
+        return ""
+    others = [
+        f" {c.column} is about {QUANTITIES[c.bound.about]}." for c in claims if not c.comparable
+    ]
+    return "No bound is guaranteed here." + "".join(others)
+
+
+def release_of(bound: Relation) -> int:
+    """Columns of later releases go after those of earlier ones, which keep their places."""
+    return bound._release
+
+
+def sufficient(bound: Relation, epsilon: float, delta: float) -> int | None:
+    try:
+        return bound.sample_size(epsilon, delta)
+    except NoGuarantee:
+        return None
+
+
+def promised(bound: Relation, m: int, delta: float) -> float | None:
+    try:
+        return bound.epsilon(m, delta)
+    except NoGuarantee:
+        return None

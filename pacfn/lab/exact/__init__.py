@@ -1,0 +1,1 @@
+"""Error that is worked out from probabilities, with no test set."""

@@ -1,0 +1,1 @@
+"""What can be asked of a problem. Each question runs trials and returns a record."""

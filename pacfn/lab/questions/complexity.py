@@ -1,0 +1,158 @@
+"""How many examples are needed? The least m that meets ε and δ, measured, with an interval."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from typing import TypeVar
+
+from pacfn import _checks
+from pacfn.lab.claims import Claim, claims_of, release_of
+from pacfn.lab.problem import Learnable, Problem, as_problem, at_epsilon, terms_of
+from pacfn.lab.questions.bisecting import bisect_sizes
+from pacfn.lab.questions.goal import Goal, grid
+from pacfn.lab.questions.scanning import scan_sizes
+from pacfn.lab.report import cautions as say
+from pacfn.lab.report.html import facts_table
+from pacfn.lab.report.terms import Risk, Terms
+from pacfn.lab.running.choosing import or_sampled, setting_of
+from pacfn.lab.running.run import Progress, Run, using_trials, warn_of_arguments
+from pacfn.lab.settings.setting import TEST_SIZE, Setting, Trend
+from pacfn.rand.monad import Rand
+from pacfn.rand.stdgen import StdGen
+
+X = TypeVar("X")
+Y = TypeVar("Y")
+
+_MAX_TRIALS = 10_000_000
+_SIZES_TRIED: dict[Trend, int] = {"error falls": 6, "δ falls": 19, "δ may rise": 9}  # roughly
+
+
+@dataclass(frozen=True)
+class Complexity:
+    """The least size whose measured δ met the goal, and an interval for the true least size."""
+
+    m: int
+    m_low: int
+    m_high: int
+    epsilon: float
+    delta: float
+    confidence: float
+    trials: int
+    risk: Risk
+    method: str
+    """How the interval was made, and what that assumes."""
+    cautions: tuple[str, ...]
+    _terms: Terms = field(default=Terms(), kw_only=True, repr=False, compare=False)
+
+    def __str__(self) -> str:
+        terms = self._terms
+        head = (
+            f"{terms.at(self.m)} ({100 * self.confidence:g}% interval {self.m_low} to {self.m_high}) "
+            f"for {terms.tolerance(self.epsilon)}, δ = {self.delta:g}, with {self.risk} {terms.loss}"
+        )
+        return "\n".join([head, self.method, *self.cautions])
+
+    def _repr_html_(self) -> str:
+        facts = {
+            "m": self._terms.size(self.m),
+            f"{100 * self.confidence:g}% interval": f"{self.m_low} to {self.m_high}",
+            "goal": self._terms.goal(self.epsilon),
+            "δ": f"{self.delta:g}",
+            "trials": self.trials,
+            "error": self.risk,
+        }
+        return facts_table(facts, [self.method, *self.cautions])
+
+
+def sample_complexity(
+    pac: Learnable[X, Y],
+    epsilon: float,
+    delta: float,
+    *,
+    trials: int = 1000,
+    confidence: float = 0.95,
+    max_m: int | None = None,
+    risk: Risk | None = None,
+    test_size: int = TEST_SIZE,
+    jobs: int = 1,
+    progress: Progress | None = None,
+    min_m: int = 0,
+) -> Rand[Complexity]:
+    """The least m at which the error is above `epsilon` in at most a share `delta` of trials.
+
+    Error is exact if it can be, unless `risk` says. A `ValueError` says if the trials are too few,
+    or if no m from `min_m` to `max_m` is enough.
+    """
+    problem, jobs = as_problem(pac), _checks.job_count(jobs)
+    first = setting_of(at_epsilon(problem, terms_of(problem).epsilon(epsilon)), risk, test_size)
+    top = first.check_size(first.usual_max() if max_m is None else max_m, "max_m")
+    if (bottom := _checks.whole("min_m", min_m, 0)) > top:
+        raise ValueError(f"min_m = {bottom} is above max_m = {top}")
+    monotone, may_rise = first.trend() == "error falls", first.trend() == "δ may rise"
+    goal = Goal(
+        delta=_checks.fraction("delta", delta),
+        confidence=_checks.fraction("confidence", confidence),
+        trials=_checks.trial_count(trials, _MAX_TRIALS),
+        sizes=range(bottom, top + 1) if monotone else grid(bottom, top, 2 if may_rise else 16),
+        monotone=monotone,
+    )
+    goal.check()
+
+    def measure(gen: StdGen, setting: Setting[X, Y]) -> Complexity:
+        warn_of_arguments(setting)
+        run = Run(setting.up_to(top), gen, jobs, progress)
+        found = (scan_sizes if may_rise else bisect_sizes)(run, goal)
+        floor = f"sizes below min_m = {bottom} were not tried, and fewer examples may do"
+        limits = (
+            [floor] if found.m_low == bottom > 0 else _refuted(setting, found.m_low, goal.delta)
+        )
+        return Complexity(
+            m=found.m,
+            m_low=found.m_low,
+            m_high=found.m_high,
+            epsilon=setting.epsilon,
+            delta=goal.delta,
+            confidence=goal.confidence,
+            trials=goal.trials,
+            risk=setting.risk,
+            method=" ".join([found.method, *setting.terms.caveats(setting.risk)]),
+            cautions=(*run.cautions(found.m), *found.cautions, *limits),
+            _terms=setting.terms,
+        )
+
+    return using_trials(goal.trials, lambda gen: or_sampled(partial(measure, gen), first, risk))
+
+
+def _refuted(setting: Setting[X, Y], m_low: int, delta: float) -> Iterator[str]:
+    for claim in claims_of(setting.problem):
+        enough = claim.size(setting.epsilon, delta) if claim.is_promise else None
+        if enough is not None and m_low > enough:
+            yield from say.refuted(
+                f"the interval for m lies wholly above {enough}", claim.bound, None
+            )
+
+
+def expected_trials(problem: Problem[X, Y], trials: int) -> int:
+    """Roughly how many trials a search runs, for a progress bar."""
+    return trials * _SIZES_TRIED[setting_of(problem, None).trend()]
+
+
+def claims_across(problems: Mapping[int, Problem[X, Y]]) -> list[Claim]:
+    """One claim for each column that any of the dimensions has, in the order of the columns."""
+    every = {claim.column: claim for each in problems.values() for claim in claims_of(each)}
+    return sorted(every.values(), key=lambda claim: release_of(claim.bound))
+
+
+def complexity_row(
+    problems: Mapping[int, Problem[X, Y]], dim: int, result: Complexity
+) -> dict[str, int | None]:
+    """A column for each bound of any dimension; empty where it does not hold in this one."""
+    own = claims_of(problems[dim])
+    return {
+        "dim": dim,
+        "m": result.m,
+        "m_low": result.m_low,
+        "m_high": result.m_high,
+        **{claim.column: None for claim in claims_across(problems)},
+        **{claim.column: claim.size(result.epsilon, result.delta) for claim in own},
+    }

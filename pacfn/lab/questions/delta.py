@@ -1,0 +1,214 @@
+"""How often does a trial fail at one sample size? The trials may be counted, or kept."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TypeVar
+
+import numpy as np
+
+from pacfn import _checks
+from pacfn.columns import Flat, pack
+from pacfn.lab.losses import UNDEFINED
+from pacfn.lab.problem import Learnable
+from pacfn.lab.questions.estimate import Estimate, most_failures
+from pacfn.lab.report.html import facts_table
+from pacfn.lab.report.terms import Risk, Terms
+from pacfn.lab.running.batches import Batch
+from pacfn.lab.running.choosing import setting_of
+from pacfn.lab.running.run import Run, using_trials, warn_of_arguments
+from pacfn.lab.settings.setting import TEST_SIZE, Setting
+from pacfn.rand.monad import Rand
+from pacfn.rand.stdgen import StdGen
+
+X = TypeVar("X")
+Y = TypeVar("Y")
+
+
+@dataclass(frozen=True, repr=False)
+class Trials:
+    """Every trial's training error and error, at one sample size."""
+
+    m: int
+    tolerance: float
+    """The problem's own ε."""
+    risk: Risk
+    train_errors: Sequence[float]
+    errors: Sequence[float]
+    cautions: tuple[str, ...] = field(default=(), kw_only=True, compare=False)
+    _terms: Terms = field(default=Terms(), kw_only=True, compare=False)
+
+    def __len__(self) -> int:
+        return len(self.errors)
+
+    def delta(self, epsilon: float | None = None, *, confidence: float = 0.95) -> Estimate:
+        """How often the error was above `epsilon`, which is the problem's own by default."""
+        limit = self._terms.epsilon(self.tolerance if epsilon is None else epsilon)
+        return Estimate(
+            m=self.m,
+            trials=len(self),
+            failures=int(np.count_nonzero(pack(self.errors).array > limit)),
+            confidence=confidence,
+            epsilon=limit,
+            risk=self.risk,
+            cautions=self.cautions,
+            mean_error=self.mean_error,
+            mean_train_error=self.mean_train_error,
+            _terms=self._terms,
+        )
+
+    def epsilon(self, delta: float) -> float:
+        """The least ε that at most a share `delta` of the trials were above."""
+        return least_epsilon(self.errors, _checks.fraction("delta", delta))
+
+    @property
+    def mean_error(self) -> float:
+        return defined_mean(self.errors)
+
+    @property
+    def mean_train_error(self) -> float:
+        return defined_mean(self.train_errors)
+
+    @property
+    def columns(self) -> dict[str, Sequence[float]]:
+        """For `pandas.DataFrame(trials.columns)`."""
+        return {
+            "m": Flat(np.full(len(self), self.m)),
+            "trial": range(len(self)),
+            "train_error": self.train_errors,
+            "error": self.errors,
+        }
+
+    def __repr__(self) -> str:
+        terms = self._terms
+        return (
+            f"{len(self)} trials with {self.risk} {terms.shown}: "
+            f"mean {terms.show(self.mean_error):.3g}, median {terms.show(self.epsilon(0.5)):.3g}, "
+            f"mean training {self._training[0]} {self._training[1]:.3g}\n"
+            f"at {terms.tolerance(self.tolerance)}, {self.delta()}"
+        )
+
+    def _repr_html_(self) -> str:
+        found, terms = self.delta(), self._terms
+        facts = {
+            "m": terms.size(self.m),
+            "trials": len(self),
+            f"mean {terms.shown}": terms.show(self.mean_error),
+            f"median {terms.shown}": terms.show(self.epsilon(0.5)),
+            f"mean training {self._training[0]}": self._training[1],
+            f"δ at {terms.tolerance(self.tolerance)}": found.delta,
+            "its 95% interval": f"{found.ci_low:.3g} to {found.ci_high:.3g}",
+        }
+        return facts_table(facts, [terms.how(self.risk), *self.cautions])
+
+    @property
+    def _training(self) -> tuple[str, float]:
+        plain = self._terms._replace(quantity="error")
+        return plain.shown, plain.show(self.mean_train_error)
+
+
+def least_epsilon(errors: Sequence[float], delta: float) -> float:
+    rank = len(errors) - 1 - most_failures(len(errors), delta)
+    return float(np.partition(pack(errors).array, rank)[rank])
+
+
+def defined_mean(losses: Sequence[float]) -> float:
+    """The mean of those that are defined; NaN if none is."""
+    array = pack(losses).array
+    defined = array[array != UNDEFINED]
+    return float(defined.mean()) if len(defined) else math.nan
+
+
+def run_trials(
+    pac: Learnable[X, Y],
+    m: int,
+    n: int,
+    *,
+    risk: Risk = "sampled",
+    test_size: int = TEST_SIZE,
+    jobs: int = 1,
+) -> Rand[Trials]:
+    """Run `n` trials of `m` examples, as `estimate_delta` does, and keep each one's errors."""
+    setting, m, jobs = _checked(pac, m, risk, test_size, jobs)
+    n = _checks.trial_count(n, _checks.MAX_KEPT)
+
+    def measure(gen: StdGen) -> Trials:
+        run = Run(setting, gen, jobs)
+        found = keep(setting, m, n, run.at(m, range(n), train=True))
+        return replace(found, cautions=run.cautions(m))
+
+    return using_trials(n, measure)
+
+
+def measure_delta(
+    pac: Learnable[X, Y],
+    m: int,
+    n: int,
+    *,
+    risk: Risk = "sampled",
+    test_size: int = TEST_SIZE,
+    jobs: int = 1,
+) -> Rand[Estimate]:
+    """Count the failures in `n` trials of `m` examples. It keeps no trial, so `n` may be huge."""
+    setting, m, jobs = _checked(pac, m, risk, test_size, jobs)
+    n = _checks.trial_count(n)
+
+    def measure(gen: StdGen) -> Estimate:
+        run = Run(setting, gen, jobs)
+        found = tally(setting, m, run.at(m, range(n)))
+        return replace(found, cautions=run.cautions(m))
+
+    return using_trials(n, measure)
+
+
+def _checked(
+    pac: Learnable[X, Y], m: int, risk: Risk, test_size: int, jobs: int
+) -> tuple[Setting[X, Y], int, int]:
+    setting = setting_of(pac, risk, test_size)
+    warn_of_arguments(setting)
+    return setting, setting.check_size(m), _checks.job_count(jobs)
+
+
+def tally(setting: Setting[X, Y], m: int, done: Iterable[Batch]) -> Estimate:
+    """The failures and means of batches of one size, in constant memory."""
+    epsilon, trials, failures = setting.epsilon, 0, 0
+    errors, train_errors = _Mean(), _Mean()
+    for batch in done:
+        trials += len(batch.errors)
+        failures += sum([error > epsilon for error in batch.errors])
+        errors.add(batch.errors)
+        train_errors.add(batch.train_errors)
+    return Estimate(
+        m=m,
+        trials=trials,
+        failures=failures,
+        epsilon=epsilon,
+        risk=setting.risk,
+        mean_error=errors.value,
+        mean_train_error=train_errors.value,
+        _terms=setting.terms,
+    )
+
+
+class _Mean:
+    """`defined_mean`, of losses that are not kept."""
+
+    total, count = 0.0, 0
+
+    def add(self, losses: Sequence[float]) -> None:
+        defined = [loss for loss in losses if loss != UNDEFINED]
+        self.total, self.count = math.fsum([self.total, *defined]), self.count + len(defined)
+
+    @property
+    def value(self) -> float:
+        return self.total / self.count if self.count else math.nan
+
+
+def keep(setting: Setting[X, Y], m: int, n: int, done: Iterable[Batch]) -> Trials:
+    """The record of batches of one size, which hold `n` trials."""
+    table, at = np.empty((2, n)), 0
+    for batch in done:
+        table[:, at : at + len(batch.errors)] = batch.train_errors, batch.errors
+        at += len(batch.errors)
+    train_errors, errors = map(Flat[float], table)
+    return Trials(m, setting.epsilon, setting.risk, train_errors, errors, _terms=setting.terms)

@@ -1,0 +1,45 @@
+"""What happened in one trial? It is run alone, and everything that it drew is kept."""
+
+from functools import partial
+from typing import TypeVar
+
+from pacfn import _checks
+from pacfn.estimators.refusals import counting_refusals
+from pacfn.lab.problem import Learnable
+from pacfn.lab.report.cautions import Cautions
+from pacfn.lab.report.terms import Risk
+from pacfn.lab.running.batches import Batch
+from pacfn.lab.running.choosing import setting_of
+from pacfn.lab.running.run import Run, using_trials
+from pacfn.lab.settings.setting import TEST_SIZE, Setting
+from pacfn.lab.trial import Trial, TrialUnderLoss
+from pacfn.rand.monad import Rand
+from pacfn.rand.stdgen import StdGen
+
+X = TypeVar("X")
+Y = TypeVar("Y")
+
+
+def run_trial(
+    pac: Learnable[X, Y],
+    m: int,
+    index: int = 0,
+    *,
+    risk: Risk = "sampled",
+    test_size: int = TEST_SIZE,
+) -> Rand[Trial[X, Y]]:
+    """The trial at `index` in `run_trials`, whole, without running those before it."""
+    setting = setting_of(pac, risk, test_size)
+    m, index = setting.check_size(m), _checks.whole("trial", index, 0)
+    return using_trials(index + 1, partial(replay, setting, m, index)).map(lambda found: found[0])
+
+
+def replay(setting: Setting[X, Y], m: int, index: int, gen: StdGen) -> tuple[Trial[X, Y], Cautions]:
+    run = Run(setting, gen)
+    with setting.locating(m, lambda: index), counting_refusals() as reasons:
+        trial = run.setting.trials_at(m, gen)(index)
+        if not setting.terms.is_rate:
+            trial = kept = TrialUnderLoss(*trial)
+            kept.train_loss = setting.loss.in_training(trial.hypothesis, trial.examples)
+    run.count(Batch(m=m, indices=[index], errors=[trial.error], refusals=reasons[:1]))
+    return trial, run.cautions(m)

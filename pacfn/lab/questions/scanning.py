@@ -1,0 +1,80 @@
+"""The least m where δ can rise again, as it does on a table. Sizes are tried from the bottom up."""
+
+import math
+from typing import Generic, TypeVar
+
+from pacfn.lab.questions.delta import least_epsilon
+from pacfn.lab.questions.goal import Found, Goal
+from pacfn.lab.running.run import Run
+
+X = TypeVar("X")
+Y = TypeVar("Y")
+
+_BLOCK = 20  # trials between looks
+_PARTS = 3  # of the step of the grid in which the goal is first met
+_FURTHER = 3  # sizes tried from there on, for the interval's upper end
+
+
+def scan_sizes(run: Run[X, Y], goal: Goal) -> Found:
+    sizes, errors = goal.sizes, _Errors(run, goal.trials)
+    # Refuting sizes in order, up to the first that stands, needs no allowance for their number.
+    plausible = goal.plausible(goal.delta, goal.confidence)
+    low = next((at for at, m in enumerate(sizes) if errors.at_most(plausible, m)), len(sizes))
+    fits = next(
+        (at for at in range(low, len(sizes)) if errors.at_most(goal.fitting, sizes[at])), None
+    )
+    if fits is None:
+        raise _not_shown(run, goal, errors)
+    short, step = goal.after(fits) - 1, sizes[fits] - goal.after(fits) + 1
+    between = (short + math.ceil(step * part / _PARTS) for part in range(1, _PARTS + 1))
+    m = next(size for size in between if errors.at_most(goal.fitting, size))
+
+    tried = sizes[fits : fits + _FURTHER]
+    high = next((size for size in tried if errors.at_most(goal.certain(goal.delta), size)), None)
+    cautions = (
+        f"no size up to {tried[-1]} met the goal by more than chance allows, so the interval's "
+        "upper end is only the largest size tried; more trials may settle it",
+    ) * (high is None)
+    method = f"Sizes were tried from the smallest up, on a grid of {len(sizes)} to m = {sizes[-1]}."
+    return Found(m, goal.after(low), tried[-1] if high is None else high, method, cautions)
+
+
+class _Errors(Generic[X, Y]):
+    """The errors of the trials so far, by size."""
+
+    def __init__(self, run: Run[X, Y], trials: int) -> None:
+        self._run, self._trials = run, trials
+        self.at: dict[int, list[float]] = {}
+
+    def failures(self, m: int) -> int:
+        return sum([error > self._run.setting.epsilon for error in self.at.get(m, ())])
+
+    def at_most(self, count: int, m: int) -> bool:
+        """Whether at most `count` trials fail, running only as many as it takes to tell."""
+        done = self.at.setdefault(m, [])
+        while self.failures(m) <= count < self.failures(m) + self._trials - len(done):
+            self.first(m, len(done) + max(_BLOCK, count + 1 - self.failures(m)))
+        return self.failures(m) <= count
+
+    def first(self, m: int, n: int) -> list[float]:
+        """The errors at `m`, of at least `n` trials if there may be so many."""
+        done = self.at.setdefault(m, [])
+        for batch in self._run.at(m, range(len(done), min(n, self._trials))):
+            done += batch.errors
+        return done
+
+
+def _not_shown(run: Run[X, Y], goal: Goal, errors: _Errors[X, Y]) -> ValueError:
+    def badness(m: int) -> tuple[float, float]:
+        return errors.failures(m) / len(errors.at[m]), least_epsilon(errors.at[m], goal.delta)
+
+    terms, best = run.setting.terms, min([m for m in errors.at if m] or [0], key=badness)
+    errors.first(best, goal.trials)
+    delta, reached = badness(best)
+    return ValueError(
+        f"the table does not show the goal: no m up to {terms.size(goal.sizes[-1])} met "
+        f"{terms.goal(run.setting.epsilon)} with δ = {goal.delta:g} on held-out rows. The best "
+        f"size was {terms.at(best)}, where δ = {delta:.3g}, and "
+        f"{terms.tolerance(float(f'{reached:.3g}'))} is met at δ = {goal.delta:g}"
+        + "".join(f". Note that {caution}" for caution in run.cautions(best))
+    )

@@ -1,0 +1,1 @@
+"""The words of every result: its terms, its cautions, and its table in a notebook."""

@@ -1,0 +1,114 @@
+"""Cautions: sentences that say where a measurement shows less than it seems to.
+
+Each function takes plain figures, and gives its caution or none.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Collection
+from typing import TypeAlias
+
+from pacfn import _checks
+from pacfn.bounds.solvers import Relation
+from pacfn.lab.report.terms import Risk, Terms
+
+Cautions: TypeAlias = tuple[str, ...]
+
+_FEW_MISTAKES = 20  # fewer expected than this measure an error to worse than a fifth
+FINEST = 100 * 2.0**-24  # a hundred steps of a 24-bit Float
+_MANY_COPIES = 0.05  # of the held-out rows; fewer change an error by under a twentieth of itself
+
+
+class Caution(UserWarning):
+    """A warning that is also among a result's `cautions`."""
+
+
+def warned(cautions: Cautions) -> Cautions:
+    """The same cautions, once given as warnings too, since a caller may read only the numbers."""
+    for caution in cautions:
+        _checks.warn(Caution(caution))
+    return cautions
+
+
+def small_test_set(epsilon: float, size: int) -> Cautions:
+    return (
+        f"epsilon = {epsilon:g} is too small for a test set of {size:,} points, where it means "
+        f"{epsilon * size:.3g} mistakes; use exact risk or a larger test size",
+    ) * (epsilon * size < _FEW_MISTAKES)
+
+
+def coarse_points(epsilon: float) -> Cautions:
+    return (
+        f"epsilon = {epsilon:g} is too small for a 24-bit Float (random_float) to resolve; draw "
+        "points with random_double or uniform",
+    )
+
+
+def light_targets(light: int, n: int, epsilon: float) -> Cautions:
+    return (
+        f"most targets ({light} of the first {n}) are lighter than epsilon = {epsilon:g}: they are "
+        "true so rarely that a hypothesis which is always false passes with no examples",
+    ) * (2 * light > n)
+
+
+def constant_will_do(label: object, loss: float, epsilon: float, terms: Terms) -> Cautions:
+    result = (
+        f"is wrong on only {loss:.3g} of the rows, which is within epsilon = {epsilon:g}"
+        if terms.is_rate
+        else f"gives {terms.shown} {terms.show(loss):.3g}, which meets {terms.goal(epsilon)}"
+    )
+    return (f"always answering {_checks.brief(label)} {result}, so nothing need be learned",) * (
+        loss <= epsilon
+    )
+
+
+def continuous_labels(distinct: int, rows: int) -> Cautions:
+    return (
+        f"the labels look like amounts and not classes ({distinct:,} different numbers in "
+        f"{rows:,} rows), and the error rate counts every near miss as a mistake; for amounts, "
+        'give a loss such as scoring="neg_mean_absolute_error"',
+    )
+
+
+def copied_rows(share: float, m: int, terms: Terms) -> Cautions:
+    return (
+        f"at {terms.at(m)}, {share:.0%} of the held-out rows have an exact copy among the training "
+        "rows. Unless new rows will repeat old ones as often, the error shown is too low; drop the "
+        "repeated rows, or keep each row's copies together with groups=",
+    ) * (share >= _MANY_COPIES)
+
+
+def few_held_out(since: int, epsilon: float) -> Cautions:
+    return (
+        f"from m = {since} on, fewer than {math.ceil(1 / epsilon):,} rows are held out, too few to "
+        f"show an error as small as epsilon = {epsilon:g}: a worse hypothesis passes whenever it "
+        "happens to meet no mistake",
+    )
+
+
+def refusals(reasons: Counter[str], trials: int, sizes: Collection[int]) -> Cautions:
+    return tuple(
+        f"the model refused {reasons.total()} of {trials} samples at m = {_span(sizes)}, wholly or "
+        f"for some rows, and there the sample's commonest label (or mean) was predicted ({why})"
+        for why, _ in reasons.most_common(1)
+    )
+
+
+def undefined_losses(count: int, trials: int, sizes: Collection[int], terms: Terms) -> Cautions:
+    if not count:
+        return ()
+    return (
+        f"{terms.loss} was undefined or infinite in {count} of {trials} trials at m = "
+        f"{_span(sizes)}, as when the rows that are scored lack a class. Those trials count as "
+        "failures, and are left out of means",
+    )
+
+
+def refuted(finding: str, bound: Relation, risk: Risk | None) -> Cautions:
+    assumes = f", which assumes: {bound.assumes}" if bound.assumes else ""
+    lifted = ". A test set alone can lift δ past a tight bound" * (risk == "sampled")
+    return (f"{finding}, the bound {bound.name}{assumes}{lifted}",)
+
+
+def _span(sizes: Collection[int]) -> str:
+    return " to ".join(map(str, sorted({min(sizes), max(sizes)})))

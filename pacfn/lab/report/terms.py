@@ -1,0 +1,97 @@
+"""The words in which a result is told: what was measured, on what, and what m counts."""
+
+from typing import Literal, NamedTuple, TypeAlias
+
+from pacfn import _checks
+from pacfn.bounds.solvers import Quantity
+
+Risk: TypeAlias = Literal["sampled", "exact", "held-out"]
+"""How error is measured: on a fresh test set, from probabilities, or on a table's other rows."""
+
+QUANTITIES: dict[Quantity, str] = {
+    "error": "the error",
+    "excess": "the excess over the best error in the class",
+    "gap": "the gap between error and training error",
+}
+_HOW: dict[Risk | None, str] = {
+    None: "",
+    "sampled": "Error is sampled from a test set, so small δ reads a little high.",
+    "exact": "Error is exact.",
+    "held-out": "Error is held out: each trial is scored on rows that it did not train on. "
+    "Intervals cover the shuffling of this one table, and not the luck of the table itself.",
+}
+
+
+class Terms(NamedTuple):
+    """Every result carries these, so that it can be told without its problem."""
+
+    loss: str = "error"
+    is_rate: bool = True
+    """Whether the loss is the error rate, which is all that bounds and exact error speak of."""
+    is_score: bool = False
+    """Whether `loss` names a score, such as recall, and the loss is 1 less that score."""
+    quantity: Quantity = "error"
+    noise: str = ""
+    unit: str = "examples"
+    """What m counts."""
+    rows_each: float = 1
+    """In one of those."""
+    split: str = ""
+    """How a table's rows are divided, as a sentence."""
+
+    def epsilon(self, value: float) -> float:
+        """`value` as a float, if it can be an ε for this loss."""
+        return (_checks.fraction if self.is_rate else _checks.positive)("epsilon", value)
+
+    @property
+    def figure(self) -> str:
+        """The name of the number that a trial compares with ε."""
+        loss = f"1 − {self.loss}" if self.is_score else self.loss
+        return {"error": loss, "excess": f"excess {loss}", "gap": f"gap in {loss}"}[self.quantity]
+
+    @property
+    def shown(self) -> str:
+        """The name of that number as users think of it, which for a score is the score."""
+        return self.loss if self._flips else self.figure
+
+    def show(self, figure: float) -> float:
+        """A trial's figure, as `shown` names it."""
+        return 1 - figure if self._flips else figure
+
+    @property
+    def _flips(self) -> bool:
+        return self.is_score and self.quantity == "error"
+
+    def goal(self, epsilon: float) -> str:
+        """Such as "recall ≥ 0.8"."""
+        return f"{self.shown} {'≥' if self._flips else '≤'} {self.show(epsilon):g}"
+
+    def tolerance(self, epsilon: float) -> str:
+        """Such as "ε = 0.2 (recall ≥ 0.8)"."""
+        return f"ε = {epsilon:g}" + f" ({self.goal(epsilon)})" * (self.figure != "error")
+
+    def size(self, m: float) -> str:
+        """Such as "40 groups (about 400 rows)"."""
+        rows = f" (about {round(m * self.rows_each):,} rows)" * (self.rows_each != 1)
+        return f"{m:,} {self.unit}{rows}"
+
+    def at(self, m: int) -> str:
+        return f"m = {m if self.rows_each == 1 else self.size(m)}"
+
+    @property
+    def m_axis(self) -> str:
+        each = f" (about {self.rows_each:.3g} rows each)" * (self.rows_each != 1)
+        return f"m, training {self.unit}{each}"
+
+    def conditions(self, epsilon: float) -> str:
+        return self.tolerance(epsilon) + self.noise
+
+    def how(self, risk: Risk | None) -> str:
+        """How the figures were measured, as sentences."""
+        if risk == "sampled" and not self.is_rate:
+            return f"Each trial's {self.loss} is sampled from a test set, and taken as measured."
+        return f"{_HOW[risk]} {self.split}".strip()
+
+    def caveats(self, risk: Risk | None) -> list[str]:
+        """The same, only where a number should never be read without it."""
+        return [self.how(risk)] * (risk == "held-out" or not self.is_rate)

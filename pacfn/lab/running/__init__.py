@@ -1,0 +1,1 @@
+"""Many trials, run in batches in this process or on workers."""

@@ -1,0 +1,1 @@
+"""Where a trial's examples come from, and how its hypothesis is scored."""

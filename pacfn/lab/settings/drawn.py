@@ -1,0 +1,131 @@
+"""The article's setting: points are drawn from a distribution, and labelled by a target."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import TypeVar, cast
+
+from pacfn import _checks
+from pacfn._checks import brief
+from pacfn.columns.labels import NotTwoClasses
+from pacfn.concepts.constants import never
+from pacfn.lab.exact.error import Exact
+from pacfn.lab.report import cautions as say
+from pacfn.lab.report.cautions import Cautions
+from pacfn.lab.settings.quantities import snapped
+from pacfn.lab.settings.setting import NoExactError, Setting, Trend
+from pacfn.lab.trial import Score, Source
+from pacfn.pac import Concept, Dataset, label_data, sample_from
+from pacfn.rand.facts import law_of
+from pacfn.rand.laws import Given, Law, Mixture, Product, Uniform
+from pacfn.rand.monad import Rand, then
+from pacfn.rand.sequences import sample_size, values_in
+from pacfn.rand.stdgen import StdGen
+from pacfn.tracing.wrappers import untraced
+
+X = TypeVar("X")
+Y = TypeVar("Y")
+
+MAX_M = 100_000  # where a search gives up, unless told otherwise
+_TARGETS = range(10, 101)  # how many are looked at, to say whether most are light
+
+
+@dataclass(frozen=True)
+class Drawn(Setting[X, Y]):
+    most_listed: float = math.inf
+    """The most points that exact error may go through, where it has no formula."""
+    chosen: bool = False
+    """Whether pacfn chose the risk, and so should say if the other is far quicker."""
+
+    has_targets = True
+    batch_size = 50
+
+    def __post_init__(self) -> None:
+        if self.risk == "held-out":
+            raise ValueError("risk 'held-out' needs a table, from lab.from_data")
+        if self.risk == "sampled":
+            sample_size(self.test_size, self.problem.tested_on, "test_size")
+        elif not self.terms.is_rate:
+            raise NoExactError(
+                f"only the error rate can be worked out exactly, and not {self.terms.loss}; use "
+                "sampled risk"
+            )
+
+    def source(self, m: int) -> Source[X, Y]:
+        points = sample_from(m, self.problem.pac.distribution)
+        test = sample_from(self.test_size * (self.risk == "sampled"), self.problem.tested_on)
+        return lambda target: then(
+            points, lambda xs: (label_data(target, xs), then(test, partial(label_data, target)))
+        )
+
+    def judge(self, target: Concept[X, Y], test: Rand[Dataset[X, Y]]) -> Rand[Score[X, Y]]:
+        if self.risk == "sampled":
+            return super().judge(target, test)
+        return Rand.from_value(partial(self._exact_error, target))
+
+    def _exact_error(self, target: Concept[X, Y], hypothesis: Concept[X, Y]) -> float:
+        if formula := self.problem.exact_error:
+            error = _checks.chance("exact_error", formula(untraced(target), untraced(hypothesis)))
+        elif (found := self._exact.error(target, hypothesis)) is not None:
+            error = found
+        else:
+            raise NoExactError(
+                f"risk is exact, but no formula gives the error of {brief(hypothesis)} against "
+                f"{brief(target)} under this distribution; use sampled risk"
+            )
+        epsilon = self.epsilon
+        return snapped(error, epsilon, 1e-12 * epsilon + min(1e-15, epsilon / 1000))
+
+    @cached_property
+    def _exact(self) -> Exact:
+        return Exact(self.problem.tested_on, most=self.most_listed, tell=self.chosen)
+
+    def available(self, m: int, name: str) -> int:
+        return sample_size(m, self.problem.pac.distribution, name)
+
+    def usual_max(self) -> int:
+        return min(MAX_M, _checks.MAX_VALUES // values_in(self.problem.pac.distribution))
+
+    def curve_sizes(self, max_m: int | None, usual: int) -> tuple[int, Sequence[int] | None]:
+        return usual if max_m is None else max_m, None
+
+    def trend(self) -> Trend:
+        falls = self.problem.monotone and self.terms.is_rate and not self.problem.noise
+        return "error falls" if falls else "δ falls"
+
+    def warnings(self) -> Cautions:
+        if not self.terms.is_rate:
+            return ()
+        epsilon, dist = self.epsilon, self.problem.pac.distribution
+        found = say.small_test_set(epsilon, self.test_size) * (self.risk == "sampled")
+        coarse = epsilon < say.FINEST and _may_be_single(law_of(dist))
+        return found + say.coarse_points(epsilon) * coarse
+
+    def cautions(self, m: int, gen: StdGen, trials: int) -> Cautions:
+        """Whether most of the first targets are so light that the concept `never` passes."""
+        problem, n = self.problem, min(trials, _TARGETS[-1])
+        own_formula = problem.exact_error and self.risk == "exact"  # which need not know `never`
+        if n not in _TARGETS or self.terms.figure != "error" or own_formula:
+            return ()
+        pac = problem.pac._replace(learn_fn=lambda _: cast("Concept[X, Y]", never))
+        idle = replace(self, problem=replace(problem, pac=pac), chosen=False).trials_at(0, gen)
+        light = 0
+        try:
+            for index in range(n):
+                light += idle(index).error <= self.epsilon
+                if 2 * (light + n - 1 - index) <= n:  # the rest cannot make it most
+                    break
+        except (NotTwoClasses, NoExactError):
+            return ()
+        return say.light_targets(light, n, self.epsilon)
+
+
+def _may_be_single(law: Law) -> bool:
+    """Whether its points may have only the 24 bits of Haskell's Float."""
+    match law:
+        case Product() | Mixture():
+            return any(map(_may_be_single, law.parts))
+        case Given():
+            return _may_be_single(law.law)
+    return law is None or (isinstance(law, Uniform) and law.single_precision)

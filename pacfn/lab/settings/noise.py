@@ -1,0 +1,58 @@
+"""Label noise: each label is flipped with some chance, by random numbers that no point has used."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TypeVar, cast
+
+import numpy as np
+
+from pacfn import _checks
+from pacfn.columns import Column, Flat
+from pacfn.columns.labels import NotTwoClasses, truths
+from pacfn.columns.lists import unzip, zipped
+from pacfn.lab.problem import Problem
+from pacfn.lab.trial import Source
+from pacfn.pac import Concept, Dataset, sample_from
+from pacfn.rand.distributions.families import unit
+from pacfn.rand.facts import may_fork_first
+from pacfn.rand.monad import Do, Rand, current_gen, do
+from pacfn.rand.sampling import eval_rand
+from pacfn.rand.stdgen import StdGen, behind, split
+
+X = TypeVar("X")
+Y = TypeVar("Y")
+
+
+def noisy(problem: Problem[X, Y], source: Source[X, Y]) -> Source[X, Y]:
+    """The same source, with the problem's noise."""
+    if not problem.noise:
+        return source
+    flip = partial(_flipped, problem.noise)
+    # The flips take the stream's first split. Where the points may take that, they take another.
+    points_fork = may_fork_first(problem.pac.distribution)
+
+    @do
+    def draw(target: Concept[X, Y]) -> Do[tuple[Dataset[X, Y], Rand[Dataset[X, Y]]]]:
+        gen = yield from current_gen
+        examples, test = yield from source(target)
+        return flip(behind(gen) if points_fork else split(gen)[1], examples), test
+
+    return draw
+
+
+def _flipped(
+    noise: float | Callable[[X, Y], float], coins: StdGen, examples: Dataset[X, Y]
+) -> Dataset[X, Y]:
+    points, labels = unzip(examples)
+    try:
+        truth = truths(labels)
+    except NotTwoClasses as error:
+        error.add_note("Noise flips each label to the other one.")
+        raise
+    rates = [_rate(noise(x, y)) for x, y in examples] if callable(noise) else noise
+    flips = np.asarray(eval_rand(sample_from(len(points), unit), coins)) <= rates
+    return zipped(points, cast("Column[Y]", Flat(truth ^ flips)))
+
+
+def _rate(value: float) -> float:
+    return value if type(value) is float and 0 <= value <= 1 else _checks.chance("noise", value)

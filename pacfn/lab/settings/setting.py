@@ -1,0 +1,156 @@
+"""A setting: a problem made ready to run. Code above this sees only "run trial i at size m"."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property, partial
+from typing import ClassVar, Generic, Literal, Self, TypeAlias, TypeVar, cast
+
+from pacfn.estimators.refusals import TooManyRefused
+from pacfn.lab.losses import Loss
+from pacfn.lab.problem import Problem, loss_of, terms_of
+from pacfn.lab.report.cautions import Cautions
+from pacfn.lab.report.terms import Risk, Terms
+from pacfn.lab.settings.noise import noisy
+from pacfn.lab.settings.quantities import figure_of
+from pacfn.lab.trial import WORDS, Score, Source, Trial, trial
+from pacfn.learners import in_trial, learnable_size
+from pacfn.pac import Concept, Dataset
+from pacfn.rand.monad import Rand, then
+from pacfn.rand.sampling import eval_rand
+from pacfn.rand.stdgen import StdGen, skip
+
+X = TypeVar("X")
+Y = TypeVar("Y")
+
+TEST_SIZE = 10_000  # as in `pac_evaluate`
+
+Trend: TypeAlias = Literal["error falls", "δ falls", "δ may rise"]
+"""What may be assumed as m grows, which decides how the least m is searched for."""
+
+
+class NoExactError(ValueError):
+    """Exact error was asked for where it cannot be worked out."""
+
+
+class Location(str):
+    """The note on an exception that a trial raised. It says which, and holds that as data too."""
+
+    trial: int
+    m: int
+    risk: Risk
+    largest: int | None
+    """The largest m of its run, if the trial depends on that."""
+
+
+@dataclass(frozen=True)
+class Setting(ABC, Generic[X, Y]):
+    """Where examples come from, and what a hypothesis is tested on."""
+
+    problem: Problem[X, Y]
+    risk: Risk
+    test_size: int
+    largest: int = field(default=0, kw_only=True)
+    """The largest m of this run, where a trial depends on it."""
+
+    has_targets: ClassVar[bool]
+    """Whether labels come from a function, which can be called on new points."""
+    batch_size: ClassVar[int]
+    """How many trials are worth sending to a worker together."""
+
+    @abstractmethod
+    def source(self, m: int) -> Source[X, Y]:
+        """A trial's `m` training examples and its test examples, before any noise."""
+
+    @abstractmethod
+    def available(self, m: int, name: str) -> int:
+        """`m` as an int, if there can be so many examples. `name` is the argument's."""
+
+    @abstractmethod
+    def usual_max(self) -> int:
+        """Where a search for m gives up, unless it is told."""
+
+    @abstractmethod
+    def curve_sizes(self, max_m: int | None, usual: int) -> tuple[int, Sequence[int] | None]:
+        """A curve's last m, and its sizes where even steps would not suit."""
+
+    @abstractmethod
+    def trend(self) -> Trend: ...
+
+    @abstractmethod
+    def cautions(self, m: int, gen: StdGen, trials: int) -> Cautions:
+        """About the problem itself, for a run of so many trials with up to `m` examples."""
+
+    def cautions_at(self, m: int) -> Cautions:
+        """About one size."""
+        return ()
+
+    def warnings(self) -> Cautions:
+        """About the arguments, so they are given before any trial is run."""
+        return ()
+
+    def feature_names(self) -> list[str]:
+        return []
+
+    def judge(self, target: Concept[X, Y], test: Rand[Dataset[X, Y]]) -> Rand[Score[X, Y]]:
+        return then(test, lambda examples: partial(self.loss, examples=examples))
+
+    @property
+    def epsilon(self) -> float:
+        return self.problem.pac.epsilon
+
+    @cached_property
+    def loss(self) -> Loss:
+        return loss_of(self.problem)
+
+    @cached_property
+    def terms(self) -> Terms:
+        return terms_of(self.problem)
+
+    def check_size(self, m: int, name: str = "m") -> int:
+        return learnable_size(self.available(m, name), self.problem.pac.learn_fn)
+
+    def up_to(self, largest: int) -> Self:
+        """The setting for a run that compares sizes up to `largest`."""
+        return self
+
+    def afresh(self) -> Self:
+        """A copy for one run. What it works out of users' code must not outlive that run."""
+        return replace(self)
+
+    def __getstate__(self) -> dict[str, object]:
+        return {each.name: getattr(self, each.name) for each in fields(self)}  # no caches
+
+    def trials_at(self, m: int, gen: StdGen) -> Callable[[int], Trial[X, Y]]:
+        """The function from i to trial i, of those that start at `gen`."""
+        pac, source, judge = self.problem.pac, noisy(self.problem, self.source(m)), self.judge
+        figure = figure_of(self.problem, None if self.risk == "exact" else self.test_size)
+
+        def run(index: int) -> Trial[X, Y]:
+            start = skip(gen, WORDS * index)
+            learn = in_trial(pac.learn_fn, start)
+            try:
+                return eval_rand(trial(pac.generate_concept, source, learn, judge, figure), start)
+            except TooManyRefused as refused:
+                instead = cast("Concept[X, Y]", refused.instead)
+            again = trial(pac.generate_concept, source, lambda _: instead, judge, figure)
+            return eval_rand(again, start)
+
+        return run
+
+    @contextmanager
+    def locating(self, m: int, index: Callable[[], int]) -> Iterator[None]:
+        """Note on any exception the trial that was running."""
+        try:
+            yield
+        except (Exception, SystemExit) as error:
+            note = Location(f"Raised in trial {index()}, at m = {m}.")
+            note.trial, note.m, note.risk, note.largest = (
+                index(),
+                m,
+                self.risk,
+                self.largest or None,
+            )
+            error.add_note(note)
+            raise

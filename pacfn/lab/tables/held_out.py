@@ -1,0 +1,169 @@
+"""The setting of a table: a trial trains on some rows, and is scored on rows that it did not see."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NoReturn, Self, TypeVar, final
+
+import numpy as np
+
+from pacfn import _checks
+from pacfn.columns.lists import zipped
+from pacfn.columns.storage import Indices
+from pacfn.columns.tables import Table, TableRows
+from pacfn.lab.problem import GivenLabels
+from pacfn.lab.report import cautions as say
+from pacfn.lab.report.cautions import Cautions
+from pacfn.lab.report.terms import Terms
+from pacfn.lab.settings.setting import NoExactError, Setting, Trend
+from pacfn.lab.tables.splits import Rows, Split, shuffled
+from pacfn.lab.trial import Source
+from pacfn.pac import Dataset, sample_from
+from pacfn.rand.facts import law_of
+from pacfn.rand.laws import Finite
+from pacfn.rand.monad import Rand, then
+from pacfn.rand.sampling import eval_rand
+from pacfn.rand.stdgen import StdGen, mk_std_gen
+
+X = TypeVar("X")
+Y = TypeVar("Y")
+
+
+@final
+@dataclass(frozen=True, eq=False)
+class TableLabels(GivenLabels):
+    """What `from_data` puts in a `PACTuple` in place of a target, so that the tuple is whole."""
+
+    table: Table
+    split: Split | None = None
+
+    def __call__(self, point: object) -> NoReturn:
+        raise TypeError(
+            "a table has labels, and no target function to call. Measure its Problem with "
+            "pacfn.lab, which holds rows out; drawing from its .pac would test on training rows"
+        )
+
+    def __repr__(self) -> str:
+        return f"<the labels of {len(self.table):,} rows>"
+
+
+@dataclass(frozen=True)
+class HeldOut(Setting[X, Y]):
+    given: TableLabels
+
+    has_targets = False
+    batch_size = 10
+
+    def __post_init__(self) -> None:
+        if self.risk == "exact":
+            raise NoExactError("a table has no exact error: it is scored on rows that are held out")
+        object.__setattr__(self, "risk", "held-out")
+        for name in ("test_distribution", "exact_error", "best_in_class"):
+            if getattr(self.problem, name) is not None:
+                raise ValueError(f"{name} does not apply to a table, which is scored on its rows")
+        rows = (
+            law.values if isinstance(law := law_of(self.problem.pac.distribution), Finite) else None
+        )
+        if not (
+            type(rows) is TableRows and rows.table is self.table and len(rows) == len(self.table)
+        ):
+            raise ValueError(
+                "a table's examples are its own rows, so its distribution cannot be replaced; "
+                "call from_data again with the rows that you want"
+            )
+
+    @property
+    def table(self) -> Table:
+        return self.given.table
+
+    @cached_property
+    def split(self) -> Split:
+        return self.given.split or shuffled(len(self.table))
+
+    @cached_property
+    def terms(self) -> Terms:
+        split = self.split
+        return super().terms._replace(unit=split.unit, rows_each=split.rows_each, split=split.note)
+
+    def source(self, m: int) -> Source[X, Y]:
+        return lambda _: then(self._draw(m), self._examples)
+
+    def up_to(self, largest: int) -> Self:
+        return replace(self, largest=largest) if largest > self.split.usual else self
+
+    def _draw(self, m: int) -> Rand[Rows]:
+        return self.split.draw(m, max(m, self.largest))
+
+    @property
+    def _scored(self) -> Table:
+        return self.split.test or self.table
+
+    def _examples(self, rows: Rows) -> tuple[Dataset[X, Y], Rand[Dataset[X, Y]]]:
+        train, test = rows
+        return examples_at(self.table, train), Rand.from_value(examples_at(self._scored, test))
+
+    def available(self, m: int, name: str) -> int:
+        if (m := _checks.whole(name, m, 0)) > self.split.most:
+            raise ValueError(
+                f"{name} = {m} is too large{', and leaves nothing to test on' * (not self.split.test)}: "
+                f"of the table's {len(self.table):,} rows, a trial can train on at most "
+                f"{self.terms.size(self.split.most)}"
+            )
+        return m
+
+    def usual_max(self) -> int:
+        return self.split.usual
+
+    def curve_sizes(self, max_m: int | None, usual: int) -> tuple[int, Sequence[int] | None]:
+        top = self.usual_max() if max_m is None else max_m
+        return top, sorted({round(top / 2 ** (i / 2)) for i in range(10)} - {0} or {top})
+
+    def trend(self) -> Trend:
+        return "δ may rise"  # as fewer rows are held out
+
+    def feature_names(self) -> list[str]:
+        return self.table.features.names
+
+    def cautions_at(self, m: int) -> Cautions:
+        def too_few(size: int) -> bool:
+            return self.split.scored(size) < 1 / self.epsilon
+
+        if not (self.terms.is_rate and too_few(m)):
+            return ()
+        return say.few_held_out(bisect_left(range(m), True, key=too_few), self.epsilon)
+
+    def cautions(self, m: int, gen: StdGen, trials: int) -> Cautions:
+        return self._of_constants() + self._of_labels() + self.split.cautions + self._of_copies(m)
+
+    def _of_constants(self) -> Cautions:
+        every: Dataset[X, Y] = examples_at(self._scored, np.arange(len(self._scored)))
+        label, loss = min(self.loss.of_constants(every), key=lambda each: each[1])
+        asked = self.terms.quantity == "error"
+        return say.constant_will_do(label, loss, self.epsilon, self.terms) * asked
+
+    def _of_labels(self) -> Cautions:
+        if not (self.terms.is_rate and looks_continuous(self.table)):
+            return ()
+        return say.continuous_labels(len(set(self.table.labels)), len(self.table))
+
+    def _of_copies(self, m: int) -> Cautions:
+        ours, theirs = self.table.features.fingerprints, self._scored.features.fingerprints
+        if theirs is ours and len(np.unique(ours)) == len(ours):
+            return ()
+        splits = eval_rand(sample_from(10, self._draw(m)), mk_std_gen(0))
+        share = np.mean([np.isin(theirs[test], ours[train]).mean() for train, test in splits])
+        return say.copied_rows(float(share), m, self.terms)
+
+
+def examples_at(table: Table, rows: Indices) -> Dataset[X, Y]:
+    return zipped(TableRows(table, rows), table.labels.take(rows))
+
+
+def looks_continuous(table: Table) -> bool:
+    """Whether the labels are numbers with too many different values to be classes."""
+    labels = table.labels.array
+    if labels.dtype.kind not in "iuf":
+        return False
+    distinct = np.unique(labels)
+    return len(distinct) > (10 if (distinct % 1).any() else max(20, 2 * len(labels) ** 0.5))

@@ -1,0 +1,61 @@
+"""Splits: the ways to divide a table's rows into those to train on and those to score."""
+
+from collections.abc import Callable
+from functools import partial
+from operator import sub
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from pacfn.columns import Array
+from pacfn.columns.storage import Indices
+from pacfn.columns.tables import Table
+from pacfn.lab.report.cautions import Cautions
+from pacfn.pac import sample_from
+from pacfn.rand.distributions.families import unit
+from pacfn.rand.monad import Rand, then
+
+Rows: TypeAlias = tuple[Indices, Indices]
+"""The rows to train on, and the rows to score."""
+
+
+class Split(NamedTuple):
+    draw: Callable[[int, int], Rand[Rows]]
+    """From m, and the largest m of the run."""
+    most: int
+    """The largest m that leaves something to score."""
+    usual: int
+    """The largest m by default. Past it, too few rows are held out to measure an error well."""
+    scored: Callable[[int], float]
+    """From m, to how many rows are scored."""
+    unit: str = "rows"
+    rows_each: float = 1
+    note: str = ""
+    test: Table | None = None
+    """Where the scored rows are, if not in the table that is trained on."""
+    cautions: Cautions = ()
+
+
+def shuffled(n: int) -> Split:
+    """Train on the first m rows of a shuffle, and score the others. A larger m only adds rows."""
+    return Split(partial(_shuffled, n), n - 1, 4 * n // 5, partial(sub, n))
+
+
+def _shuffled(n: int, m: int, _largest: int) -> Rand[Rows]:
+    return then(_keys(n), lambda keys: _and_the_rest(_least(keys, m), n))
+
+
+def _keys(n: int) -> Rand[Array]:
+    """A random number for each of n things. Sorting by them is a shuffle."""
+    return then(sample_from(n, unit), np.asarray)
+
+
+def _least(keys: Array, m: int) -> Indices:
+    rows = keys.argpartition(min(m, len(keys) - 1))[:m]
+    return rows[keys[rows].argsort()]
+
+
+def _and_the_rest(rows: Indices, n: int) -> Rows:
+    others = np.ones(n, bool)
+    others[rows] = False
+    return rows, others.nonzero()[0]

@@ -1,0 +1,74 @@
+"""What a trial may ask of a learner, beyond calling it on examples."""
+
+import inspect
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Generic, TypeAlias, TypeVar, final
+
+from pacfn.rand.monad import Rand
+from pacfn.rand.sampling import eval_rand
+from pacfn.rand.stdgen import StdGen, behind, split
+
+X = TypeVar("X")
+Y = TypeVar("Y")
+
+Learn: TypeAlias = Callable[[Sequence[tuple[X, Y]]], Callable[[X], Y]]
+
+
+class TrialAware(Generic[X, Y]):
+    """A learner that has to know something of its trial. Any other is a plain function."""
+
+    def __call__(self, data_list: Sequence[tuple[X, Y]]) -> Callable[[X], Y]:
+        raise NotImplementedError
+
+    def check_size(self, m: int) -> None:
+        """Refuse a sample that is too large for this learner, before it is drawn."""
+
+    def in_trial(self, gen: StdGen) -> Learn[X, Y]:
+        """The function to call in the trial that starts at `gen`."""
+        return self
+
+
+def in_trial(learn: Learn[X, Y], gen: StdGen) -> Learn[X, Y]:
+    return learn.in_trial(gen) if isinstance(learn, TrialAware) else learn
+
+
+def learnable_size(m: int, learn: Learn[X, Y]) -> int:
+    """`m`, unless the learner refuses so many examples."""
+    if isinstance(inner := inspect.unwrap(learn), TrialAware):
+        inner.check_size(m)
+    return m
+
+
+def randomised(
+    learn: Callable[[Sequence[tuple[X, Y]]], Rand[Callable[[X], Y]]],
+) -> Callable[[Sequence[tuple[X, Y]]], Callable[[X], Y]]:
+    """A learner that makes random choices: `learn(examples)` is a `Rand` of concepts.
+
+    Each trial draws from it afresh. The seed fixes those draws, and they change neither the
+    trial's points nor its target.
+    """
+    if not callable(learn):
+        raise TypeError(f"randomised needs a function from examples to a Rand, got {learn!r}")
+    return Randomised(learn)
+
+
+@final
+@dataclass(frozen=True)
+class Randomised(TrialAware[X, Y]):
+    learn: Callable[[Sequence[tuple[X, Y]]], Rand[Callable[[X], Y]]]
+
+    def __call__(self, data_list: Sequence[tuple[X, Y]]) -> Callable[[X], Y]:
+        raise TypeError(
+            "a randomised learner gets its random numbers only as the learn_fn of a trial, and was "
+            "called without any. Put randomised(...) outside any wrapper, or draw a concept "
+            "yourself with eval_rand(learn(examples), gen). Shattering needs a learner that tosses "
+            "no coins"
+        )
+
+    def in_trial(self, gen: StdGen) -> Learn[X, Y]:
+        return partial(self._learn, behind(split(gen)[1]))
+
+    def _learn(self, coins: StdGen, data_list: Sequence[tuple[X, Y]]) -> Callable[[X], Y]:
+        return eval_rand(self.learn(data_list), coins)
