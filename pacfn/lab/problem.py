@@ -13,7 +13,7 @@ from pacfn._checks import brief
 from pacfn._moved import moved_from
 from pacfn.bounds import Bound
 from pacfn.bounds.solvers import Quantity
-from pacfn.lab.losses import ErrorRate, Loss
+from pacfn.lab.losses import ErrorRate, FunctionLoss, Loss, LossFunction
 from pacfn.lab.report.terms import Terms
 from pacfn.pac import Concept, Distribution, PACTuple
 from pacfn.rand.facts import check_rand, constant_of
@@ -24,6 +24,8 @@ Y = TypeVar("Y", default=bool)
 
 class GivenLabels:
     """Stands where a target would, in a problem whose labels are given and have no function."""
+
+    loss: Loss | None = None
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,8 @@ class Problem(Generic[X, Y]):
     """The best hypothesis allowed for a target. Error is then the excess over its error."""
     vc_dimension: int | None = None
     """The VC dimension of the class of targets. Figures then show how many examples are necessary."""
+    loss: LossFunction | None = None
+    """`loss(labels, predictions)`, on NumPy arrays, in place of the error rate. Lower is better."""
 
     def __post_init__(self) -> None:
         if not isinstance(self.pac, PACTuple):
@@ -111,7 +115,9 @@ def labels_of(problem: Problem[X, Y]) -> GivenLabels | None:
 
 
 def loss_of(problem: Problem[X, Y]) -> Loss:
-    return ErrorRate()
+    if problem.loss is not None:
+        return FunctionLoss(problem.loss)
+    return (given.loss if (given := labels_of(problem)) else None) or ErrorRate()
 
 
 def terms_of(problem: Problem[X, Y]) -> Terms:

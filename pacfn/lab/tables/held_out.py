@@ -12,6 +12,7 @@ from pacfn import _checks
 from pacfn.columns.lists import zipped
 from pacfn.columns.storage import Indices
 from pacfn.columns.tables import Table, TableRows
+from pacfn.lab.losses import Loss
 from pacfn.lab.problem import GivenLabels
 from pacfn.lab.report import cautions as say
 from pacfn.lab.report.cautions import Cautions
@@ -37,6 +38,7 @@ class TableLabels(GivenLabels):
 
     table: Table
     split: Split | None = None
+    loss: Loss | None = None
 
     def __call__(self, point: object) -> NoReturn:
         raise TypeError(

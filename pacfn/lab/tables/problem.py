@@ -10,6 +10,7 @@ from pacfn._checks import brief
 from pacfn.columns import Column, pack
 from pacfn.columns.labels import labels_in
 from pacfn.columns.tables import Features, Table, TableRows, as_values
+from pacfn.lab.losses import FunctionLoss, LossFunction
 from pacfn.lab.problem import Problem
 from pacfn.lab.tables.held_out import TableLabels
 from pacfn.pac import Learner, PACTuple
@@ -29,14 +30,29 @@ class Tabular(Protocol):
 
 @overload
 def from_data(
-    features: Tabular, labels: Iterable[Y], learn_fn: Learner[X, Y], epsilon: float
+    features: Tabular,
+    labels: Iterable[Y],
+    learn_fn: Learner[X, Y],
+    epsilon: float,
+    *,
+    loss: LossFunction | None = None,
 ) -> Problem[X, Y]: ...
 @overload
 def from_data(
-    features: Iterable[X], labels: Iterable[Y], learn_fn: Learner[X, Y], epsilon: float
+    features: Iterable[X],
+    labels: Iterable[Y],
+    learn_fn: Learner[X, Y],
+    epsilon: float,
+    *,
+    loss: LossFunction | None = None,
 ) -> Problem[X, Y]: ...
 def from_data(
-    features: Tabular | Iterable[X], labels: Iterable[Y], learn_fn: Learner[X, Y], epsilon: float
+    features: Tabular | Iterable[X],
+    labels: Iterable[Y],
+    learn_fn: Learner[X, Y],
+    epsilon: float,
+    *,
+    loss: LossFunction | None = None,
 ) -> Problem[X, Y]:
     """The problem of learning a table's labels from m of its rows, with the others held out.
 
@@ -54,7 +70,12 @@ def from_data(
     column = _checked(column)
     table = Table(features=rows, labels=column)
     points = choice(TableRows[X](table, np.arange(len(table))))
-    pac = PACTuple(points, Rand.from_value(TableLabels(table)), learn_fn, epsilon)
+    pac = PACTuple(
+        points,
+        Rand.from_value(TableLabels(table, None, None if loss is None else FunctionLoss(loss))),
+        learn_fn,
+        epsilon,
+    )
     return Problem(pac, name=f"table of {len(table):,} rows")
 
 
