@@ -10,7 +10,7 @@ from pacfn._checks import brief
 from pacfn.columns import Column, pack
 from pacfn.columns.labels import labels_in
 from pacfn.columns.tables import Features, Table, TableRows, as_values
-from pacfn.lab.losses import FunctionLoss, LossFunction
+from pacfn.lab.losses import FunctionLoss, Loss, LossFunction
 from pacfn.lab.problem import Problem
 from pacfn.lab.tables.held_out import TableLabels
 from pacfn.pac import Learner, PACTuple
@@ -36,6 +36,7 @@ def from_data(
     epsilon: float,
     *,
     loss: LossFunction | None = None,
+    scoring: str | None = None,
 ) -> Problem[X, Y]: ...
 @overload
 def from_data(
@@ -45,6 +46,7 @@ def from_data(
     epsilon: float,
     *,
     loss: LossFunction | None = None,
+    scoring: str | None = None,
 ) -> Problem[X, Y]: ...
 def from_data(
     features: Tabular | Iterable[X],
@@ -53,6 +55,7 @@ def from_data(
     epsilon: float,
     *,
     loss: LossFunction | None = None,
+    scoring: str | None = None,
 ) -> Problem[X, Y]:
     """The problem of learning a table's labels from m of its rows, with the others held out.
 
@@ -72,11 +75,21 @@ def from_data(
     points = choice(TableRows[X](table, np.arange(len(table))))
     pac = PACTuple(
         points,
-        Rand.from_value(TableLabels(table, None, None if loss is None else FunctionLoss(loss))),
+        Rand.from_value(TableLabels(table, None, _loss(loss, scoring, [column]))),
         learn_fn,
         epsilon,
     )
     return Problem(pac, name=f"table of {len(table):,} rows")
+
+
+def _loss(loss: LossFunction | None, scoring: str | None, labels: list[Column[Y]]) -> Loss | None:
+    if scoring is None:
+        return None if loss is None else FunctionLoss(loss)
+    if loss is not None:
+        raise ValueError("give loss= or scoring=, and not both")
+    from pacfn.lab.tables.scores import ScoreLoss  # it needs scikit-learn
+
+    return ScoreLoss(scoring, labels)
 
 
 def _labels(labels: Any) -> Column[Any]:  # noqa: ANN401

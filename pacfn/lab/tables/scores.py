@@ -1,0 +1,108 @@
+"""scikit-learn's named scores as losses, for any learner. Importing this file needs scikit-learn."""
+
+from collections.abc import Sequence
+from difflib import get_close_matches
+from functools import partial
+from typing import Generic, TypeVar
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.metrics import get_scorer, get_scorer_names
+
+from pacfn._checks import brief
+from pacfn.columns import Array, Column, Flat
+from pacfn.columns.labels import classify
+from pacfn.concepts.constants import Constant
+from pacfn.estimators.fitted import Fitted
+from pacfn.estimators.refusals import Refused
+from pacfn.lab.losses import UNDEFINED, ArrayLoss, as_array
+from pacfn.lab.report.terms import Terms
+from pacfn.pac import Concept
+
+X = TypeVar("X")
+Y = TypeVar("Y")
+
+_NO_BEST_OF_ONE = ("mutual_info_score", "positive_likelihood_ratio", "max_error")
+
+
+class ScoreLoss(ArrayLoss):
+    """1 less the score, or minus the score where its name starts with `neg_`."""
+
+    def __init__(self, name: str, labels: Sequence[Column[Y]]) -> None:
+        if not isinstance(name, str):
+            raise TypeError(f"scoring must be a name, got {brief(name)}; give a function as loss=")
+        if name not in (names := get_scorer_names()):
+            near = get_close_matches(name.lower(), names, 1, 0.4)
+            hint = (
+                f"did you mean {near[0]!r}?" if near else "see sklearn.metrics.get_scorer_names()"
+            )
+            raise ValueError(f"scikit-learn has no score {name!r}; {hint}")
+        if name in _NO_BEST_OF_ONE:
+            raise ValueError(
+                f"the best {name} is not 1, so it makes no loss by itself; give loss= a function "
+                "of labels and predictions for which lower is better"
+            )
+        self._scorer = get_scorer(name)
+        self._classes = np.unique(np.concatenate([as_array(each) for each in labels]))
+        self.terms = Terms(name.removeprefix("neg_"), False, not name.startswith("neg_"))
+
+    def measure(self, hypothesis: Concept[X, Y], points: Column[X], labels: Array) -> float:
+        answers = _Answers(hypothesis, self._classes)
+        try:
+            score = float(self._scorer(answers, points, labels))
+        except ValueError:
+            if answers.by_class and len(np.unique(labels)) < len(self._classes):
+                return UNDEFINED
+            raise
+        return self.terms.is_score - score
+
+
+class _Answers(ClassifierMixin, BaseEstimator, Generic[X, Y]):  # type: ignore[misc]  # scikit-learn has no types
+    """A hypothesis, with the methods that a scorer calls, for all of the table's classes."""
+
+    def __init__(self, hypothesis: Concept[X, Y], classes: Array) -> None:
+        self.hypothesis, self.classes, self.classes_ = hypothesis, classes, classes
+        self.by_class = False
+        """Whether it has given the scorer a number for each class."""
+        # A scorer looks for these by name, and takes the first that it finds.
+        if isinstance(hypothesis, Fitted) and hasattr(hypothesis.estimator, "decision_function"):
+            self.decision_function = partial(self._by_class, "decision_function")
+        self.predict_proba = partial(self._by_class, "predict_proba")
+
+    def predict(self, points: Column[X]) -> Array:
+        return as_array(classify(self.hypothesis, points))
+
+    def _by_class(self, method: str, points: Column[X]) -> Array:
+        h = self.hypothesis
+        if isinstance(h, Constant | Refused):
+            found = self._shares(h, points).array
+        elif isinstance(h, Fitted) and hasattr(h.estimator, method):
+            found = h.answers(partial(self._of_model, h, method), self._shares, points).array
+        else:
+            raise TypeError(
+                f"this score needs probabilities, but {brief(h)} gives only labels; use "
+                "from_estimator with a model that has predict_proba, or a score of labels"
+            )
+        self.by_class = True
+        return found[:, 1] if method == "decision_function" and len(self.classes) == 2 else found
+
+    def _of_model(self, h: Fitted[Y], method: str, points: Column[object]) -> Column[object]:
+        """A column for each class. One that the sample lacked comes below all the others."""
+        given = np.asarray(getattr(h.estimator, method)(h.features(points)))
+        given = np.stack([-given, given], axis=1) if given.ndim == 1 else given
+        lowest = 0.0 if method == "predict_proba" else np.finfo(float).min / 4
+        found = np.full(
+            (len(points), len(self.classes)), lowest, given.dtype if not lowest else float
+        )
+        found[:, self.classes.searchsorted(as_array(h.classes.labels)) if h.classes else [0, 1]] = (
+            given
+        )
+        return Flat(found)
+
+    def _shares(self, h: Constant[Y] | Refused[Y], points: Column[object]) -> Column[object]:
+        """Of the classes in the sample."""
+        counts = dict(getattr(h, "counts", ()) or [(h.label, 1)])
+        shares = np.array([counts.get(each, 0) for each in self.classes.tolist()]) / sum(
+            counts.values()
+        )
+        return Flat(np.tile(shares, (len(points), 1)))
