@@ -9,10 +9,13 @@ from pacfn import _checks
 from pacfn._checks import brief
 from pacfn.columns import Column, pack
 from pacfn.columns.labels import labels_in
+from pacfn.columns.storage import Indices
 from pacfn.columns.tables import Features, Table, TableRows, as_values
 from pacfn.lab.losses import FunctionLoss, Loss, LossFunction
 from pacfn.lab.problem import Problem
+from pacfn.lab.tables import splits
 from pacfn.lab.tables.held_out import TableLabels
+from pacfn.lab.tables.splits import Split
 from pacfn.pac import Learner, PACTuple
 from pacfn.rand.distributions.listed import choice
 from pacfn.rand.monad import Rand
@@ -37,6 +40,7 @@ def from_data(
     *,
     loss: LossFunction | None = None,
     scoring: str | None = None,
+    groups: Iterable[object] | None = None,
 ) -> Problem[X, Y]: ...
 @overload
 def from_data(
@@ -47,6 +51,7 @@ def from_data(
     *,
     loss: LossFunction | None = None,
     scoring: str | None = None,
+    groups: Iterable[object] | None = None,
 ) -> Problem[X, Y]: ...
 def from_data(
     features: Tabular | Iterable[X],
@@ -56,6 +61,7 @@ def from_data(
     *,
     loss: LossFunction | None = None,
     scoring: str | None = None,
+    groups: Iterable[object] | None = None,
 ) -> Problem[X, Y]:
     """The problem of learning a table's labels from m of its rows, with the others held out.
 
@@ -64,18 +70,17 @@ def from_data(
     """
     if hasattr(learn_fn, "predict"):
         raise TypeError(f"learn_fn must be a learner; write from_estimator({brief(learn_fn)})")
-    rows, column = Features.of(features), _labels(labels)
-    if len(rows) != len(column):
-        raise ValueError(f"there are {len(rows):,} rows of features, but {len(column):,} labels")
-    if not column:
-        raise ValueError("the table has no rows")
-    _check_indexes(features, labels)
-    column = _checked(column)
-    table = Table(features=rows, labels=column)
+    table = _table(features, labels)
+    if len(classes := set(table.labels)) == 1:
+        raise ValueError(
+            f"every label is {brief(*classes)}; a single class leaves nothing to learn"
+        )
+    codes = None if groups is None else _codes(_column("group", groups, features, len(table)))
+    given = TableLabels(table, _split(table, codes), _loss(loss, scoring, [table.labels]))
     points = choice(TableRows[X](table, np.arange(len(table))))
     pac = PACTuple(
         points,
-        Rand.from_value(TableLabels(table, None, _loss(loss, scoring, [column]))),
+        Rand.from_value(given),
         learn_fn,
         epsilon,
     )
@@ -92,54 +97,65 @@ def _loss(loss: LossFunction | None, scoring: str | None, labels: list[Column[Y]
     return ScoreLoss(scoring, labels)
 
 
-def _labels(labels: Any) -> Column[Any]:  # noqa: ANN401
-    shape = getattr(labels, "shape", (0,))
-    if (
-        isinstance(labels, str | dict | set)
-        or len(shape) == 0
-        or tuple(shape[1:]) not in ((), (1,))
-    ):
+def _split(table: Table, groups: Indices | None) -> Split:
+    if groups is None:
+        return splits.shuffled(len(table))
+    if not groups.any():
+        raise ValueError("every row is in one group, so no group is left to test on")
+    return splits.grouped(groups, splits.shuffled(int(groups.max()) + 1))
+
+
+def _table(features: object, labels: Iterable[object]) -> Table:
+    rows = Features.of(features)
+    column = labels_in(_column("label", labels, features, len(rows)))
+    if not column:
+        raise ValueError("the table has no rows")
+    return Table(features=rows, labels=column)
+
+
+def _codes(column: Column[object]) -> Indices:
+    """For each row, the number of its value among the distinct ones."""
+    numbers: dict[object, int] = {}
+    return np.array([numbers.setdefault(value, len(numbers)) for value in column])
+
+
+def _column(what: str, values: Iterable[object], features: object, rows: int) -> Column[object]:
+    """A label or a group for each row of the features, with none missing."""
+    shape = getattr(values, "shape", (0,))
+    if isinstance(values, str | dict | set) or not shape or tuple(shape[1:]) not in ((), (1,)):
         raise TypeError(
-            f"labels must be one column, with a label for each row, got {brief(labels)}"
+            f"{what}s must be one column, with a {what} for each row, got {brief(values)}"
         )
-    return pack(
-        np.asarray(labels).ravel()
-        if len(shape) == 2
-        else as_values(labels)
-        if hasattr(labels, "to_pylist")
-        else labels
-    )
+    flat = np.asarray(values).ravel() if len(shape) == 2 else values
+    column = pack(flat if isinstance(flat, np.ndarray) else as_values(flat))
+    if len(column) != rows:
+        raise ValueError(f"there are {rows:,} rows of features, but {len(column):,} {what}s")
+    if _in_two_orders(features, values):
+        _checks.warn(f"features and {what}s have one index in two orders; rows pair by position")
+    if column.array.dtype.hasobject or np.isnan(column.array).any():
+        _check_values(what, column)
+    return column
 
 
-def _check_indexes(features: Any, labels: Any) -> None:  # noqa: ANN401
-    if hasattr(features, "iloc") and hasattr(labels, "iloc"):
-        ours, theirs = features.index, labels.index
-        if not ours.equals(theirs) and set(ours) == set(theirs):
-            _checks.warn("features and labels have one index in two orders; rows pair by position")
+def _in_two_orders(one: Any, other: Any) -> bool:  # noqa: ANN401
+    indexed = hasattr(one, "iloc") and hasattr(other, "iloc")
+    return indexed and not one.index.equals(other.index) and set(one.index) == set(other.index)
 
 
-def _checked(labels: Column[Y]) -> Column[Y]:
-    for row, value in enumerate(labels):
+def _check_values(what: str, column: Column[object]) -> None:
+    for row, value in enumerate(column):
         if isinstance(value, list | np.ndarray):
-            raise TypeError(f"each row needs one label, and row {row} (from 0) has {brief(value)}")
+            raise TypeError(f"each row needs one {what}, and row {row} (from 0) has {brief(value)}")
         if _missing(_checks.plain(value)):
-            raise ValueError(f"the label of row {row} (from 0) is missing: {brief(value)}")
-    labels = labels_in(labels)
-    classes = list(dict.fromkeys(labels))
-    if len(classes) == 1:
-        raise ValueError(
-            f"every label is {brief(classes[0])}; a single class leaves nothing to learn"
-        )
-    spellings: dict[str, list[Y]] = {}
-    for each in classes:
+            raise ValueError(f"the {what} of row {row} (from 0) is missing: {brief(value)}")
+    spellings: dict[str, list[object]] = {}
+    for each in dict.fromkeys(column):
         spellings.setdefault("".join(str(each).split()).casefold(), []).append(each)
     for alike in spellings.values():
         if len(alike) > 1:
             _checks.warn(
-                f"the labels {brief(alike)} differ only in case or spaces, but count as "
-                "different classes"
+                f"the {what}s {brief(alike)} differ only in case or spaces, but count as different"
             )
-    return labels
 
 
 def _missing(value: object) -> bool:

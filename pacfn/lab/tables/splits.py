@@ -19,9 +19,12 @@ Rows: TypeAlias = tuple[Indices, Indices]
 """The rows to train on, and the rows to score."""
 
 
+Draw: TypeAlias = Callable[[int, int], Rand[Rows]]
+"""From m, and the largest m of the run."""
+
+
 class Split(NamedTuple):
-    draw: Callable[[int, int], Rand[Rows]]
-    """From m, and the largest m of the run."""
+    draw: Draw
     most: int
     """The largest m that leaves something to score."""
     usual: int
@@ -43,6 +46,34 @@ def shuffled(n: int) -> Split:
 
 def _shuffled(n: int, m: int, _largest: int) -> Rand[Rows]:
     return then(_keys(n), lambda keys: _and_the_rest(_least(keys, m), n))
+
+
+def grouped(codes: Indices, of_groups: Split) -> Split:
+    """Split whole groups as `of_groups` splits rows. `codes` numbers each row's group from 0."""
+    count = int(codes.max()) + 1
+    each = len(codes) / count
+    return of_groups._replace(
+        draw=partial(_grouped, codes, of_groups.draw),
+        scored=partial(_times, each, of_groups.scored),
+        unit="groups",
+        rows_each=each,
+        note=f"m counts whole groups, of {each:.3g} rows on average; the table has {count:,}. "
+        + of_groups.note,
+    )
+
+
+def _grouped(codes: Indices, draw: Draw, m: int, largest: int) -> Rand[Rows]:
+    def rows(groups: Rows) -> Rows:
+        place = np.full(codes.max() + 1, -1)
+        place[groups[0]] = np.arange(m)
+        chosen = (place[codes] >= 0).nonzero()[0]
+        return _and_the_rest(chosen[place[codes[chosen]].argsort(kind="stable")], len(codes))
+
+    return then(draw(m, largest), rows)
+
+
+def _times(factor: float, count: Callable[[int], float], m: int) -> float:
+    return factor * count(m)
 
 
 def _keys(n: int) -> Rand[Array]:
