@@ -62,6 +62,7 @@ from pacfn.concepts.loose_intervals import (
     learn_interval_widest_gap,
 )
 from pacfn.concepts.stumps import Stump, learn_stump, stump_pac
+from pacfn.estimators.fitted import estimator_of
 from pacfn.estimators.learner import from_estimator
 from pacfn.learners import randomised
 from pacfn.pac import (
@@ -131,6 +132,7 @@ __all__ = [
     "erm",
     "error_of",
     "estimate_delta",
+    "estimator_of",
     "eval_literal",
     "eval_rand",
     "eval_rand_io",

@@ -56,6 +56,20 @@ class Features:
         """The shape of one row; empty for a list, or for a single column."""
         return tuple(getattr(self.data, "shape", ())[1:])
 
+    @property
+    def columns(self) -> list[str] | tuple[int, ...]:
+        """Their names if they have any, and otherwise the shape of a row."""
+        first = self.data[0] if isinstance(self.data, list) else None
+        return self.names or (
+            (len(first),) if isinstance(first, tuple | list | np.ndarray) else self.width
+        )
+
+    @property
+    def dates(self) -> Any:  # noqa: ANN401
+        """A pandas index of dates or periods, if the rows have one."""
+        index = getattr(self.data, "index", None)
+        return index if type(index).__name__ in ("DatetimeIndex", "PeriodIndex") else None
+
     @cached_property
     def are_numbers(self) -> bool:
         """Whether every row is a single number."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Generic, Protocol, TypeVar, cast, final
+from typing import Generic, Never, Protocol, TypeVar, cast, final
 
 import numpy as np
 
@@ -77,6 +77,19 @@ class Fitted(Generic[Y]):
         rest = np.setdiff1d(np.arange(len(points)), rows)
         others = [(rest, ask(points.take(rest)))] if len(rest) else []
         return scatter([(rows, instead(fallback, points.take(rows))), *others])
+
+
+def estimator_of(hypothesis: Callable[[Never], object], kind: type[A]) -> A:
+    """The fitted model inside a hypothesis that `from_estimator` learned, with its exact type.
+
+    `kind` is the model's class. A sample with one label, or one that was refused, has no model.
+    """
+    model = hypothesis.estimator if isinstance(hypothesis, Fitted) else hypothesis
+    if not isinstance(model, kind):
+        raise TypeError(
+            f"expected a fitted {kind.__name__}, but this hypothesis is {_checks.brief(model)}"
+        )
+    return model
 
 
 @on_columns.of(Fitted.__call__)

@@ -5,7 +5,7 @@ import warnings
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterator
-from typing import SupportsFloat, TypeAlias, TypeVar
+from typing import SupportsFloat, TypeAlias, TypeVar, cast
 
 import numpy as np
 
@@ -85,7 +85,7 @@ class ArrayLoss(Loss):
         for constant in constants:
             try:
                 with warnings.catch_warnings(action="ignore"):
-                    loss = self(constant, examples)
+                    loss = self(cast("Concept[X, Y]", constant), examples)
             except Exception:  # as a loss for classes does, given a mean
                 loss = UNDEFINED
             yield constant.label, loss
@@ -111,7 +111,7 @@ class FunctionLoss(ArrayLoss):
 
     def measure(self, hypothesis: Concept[X, Y], points: Column[X], labels: Array) -> float:
         loss = self._function(labels, as_array(classify(hypothesis, points)))
-        if np.ndim(loss) or not isinstance(loss, SupportsFloat):
+        if getattr(loss, "ndim", 0) or not isinstance(loss, SupportsFloat):
             raise TypeError(
                 f"a loss must return one number for all the examples, got {brief(loss)}"
             )

@@ -78,6 +78,13 @@ def copied_rows(share: float, m: int, terms: Terms) -> Cautions:
     ) * (share >= _MANY_COPIES)
 
 
+def shuffled_dates() -> Cautions:
+    return (
+        "the rows have dates as their index, but they were shuffled, so a trial may learn from "
+        "rows that come after those it is scored on; for a time series, give horizon=",
+    )
+
+
 def few_held_out(since: int, epsilon: float) -> Cautions:
     return (
         f"from m = {since} on, fewer than {math.ceil(1 / epsilon):,} rows are held out, too few to "

@@ -9,13 +9,11 @@ from pacfn import _checks
 from pacfn._checks import brief
 from pacfn.columns import Column, pack
 from pacfn.columns.labels import labels_in
-from pacfn.columns.storage import Indices
 from pacfn.columns.tables import Features, Table, TableRows, as_values
 from pacfn.lab.losses import FunctionLoss, Loss, LossFunction
 from pacfn.lab.problem import Problem
-from pacfn.lab.tables import splits
 from pacfn.lab.tables.held_out import TableLabels
-from pacfn.lab.tables.splits import Split
+from pacfn.lab.tables.options import choose_split, codes_of
 from pacfn.pac import Learner, PACTuple
 from pacfn.rand.distributions.listed import choice
 from pacfn.rand.monad import Rand
@@ -41,6 +39,9 @@ def from_data(
     loss: LossFunction | None = None,
     scoring: str | None = None,
     groups: Iterable[object] | None = None,
+    horizon: int | None = None,
+    stratify: bool = False,
+    test: tuple[Tabular, Iterable[Y]] | None = None,
 ) -> Problem[X, Y]: ...
 @overload
 def from_data(
@@ -52,6 +53,9 @@ def from_data(
     loss: LossFunction | None = None,
     scoring: str | None = None,
     groups: Iterable[object] | None = None,
+    horizon: int | None = None,
+    stratify: bool = False,
+    test: tuple[Iterable[X], Iterable[Y]] | None = None,
 ) -> Problem[X, Y]: ...
 def from_data(
     features: Tabular | Iterable[X],
@@ -62,11 +66,24 @@ def from_data(
     loss: LossFunction | None = None,
     scoring: str | None = None,
     groups: Iterable[object] | None = None,
+    horizon: int | None = None,
+    stratify: bool = False,
+    test: tuple[Tabular | Iterable[X], Iterable[Y]] | None = None,
 ) -> Problem[X, Y]:
-    """The problem of learning a table's labels from m of its rows, with the others held out.
+    """The problem of learning a table's labels from some of its rows, with the others held out.
 
-    `features` is an array, a pandas or Polars frame, a sparse matrix, or a list of tuples or texts.
-    A learner from `from_estimator` gets rows of that same kind; any other gets ordinary examples.
+    `features` is an array, a frame, a sparse matrix, or a list of tuples or texts. A learner from
+    `from_estimator` gets rows of that same kind; any other gets ordinary examples.
+
+    In place of the error rate, ε may limit one of these:
+        loss: a function `loss(labels, predictions)` of NumPy arrays. Lower is better.
+        scoring: one of scikit-learn's names. With "recall", ε = 0.2 asks for a recall of 0.8.
+
+    In place of a plain shuffle of the rows:
+        groups: each row's group, such as its patient. Groups stay whole, and m counts them.
+        horizon: the rows are in time order, and a trial is scored on this many after its own.
+        stratify: each sample has the table's shares of the classes.
+        test: `(features, labels)` of a fixed test set.
     """
     if hasattr(learn_fn, "predict"):
         raise TypeError(f"learn_fn must be a learner; write from_estimator({brief(learn_fn)})")
@@ -75,8 +92,10 @@ def from_data(
         raise ValueError(
             f"every label is {brief(*classes)}; a single class leaves nothing to learn"
         )
-    codes = None if groups is None else _codes(_column("group", groups, features, len(table)))
-    given = TableLabels(table, _split(table, codes), _loss(loss, scoring, [table.labels]))
+    codes = None if groups is None else codes_of(_column("group", groups, features, len(table)))
+    held = None if test is None else _test_set(table, test)
+    split = choose_split(table, codes, horizon, stratify, held)
+    given = TableLabels(table, split, _loss(loss, scoring, [table.labels, (held or table).labels]))
     points = choice(TableRows[X](table, np.arange(len(table))))
     pac = PACTuple(
         points,
@@ -97,12 +116,25 @@ def _loss(loss: LossFunction | None, scoring: str | None, labels: list[Column[Y]
     return ScoreLoss(scoring, labels)
 
 
-def _split(table: Table, groups: Indices | None) -> Split:
-    if groups is None:
-        return splits.shuffled(len(table))
-    if not groups.any():
-        raise ValueError("every row is in one group, so no group is left to test on")
-    return splits.grouped(groups, splits.shuffled(int(groups.max()) + 1))
+def _test_set(table: Table, test: object) -> Table:
+    if not (isinstance(test, tuple | list) and len(test) == 2):
+        raise TypeError(f"test must be a pair (features, labels), got {brief(test)}")
+    try:
+        held = _table(*test)
+    except ValueError as error:
+        raise ValueError(f"in the test set, {error}") from None
+    ours, theirs = table.features.columns, held.features.columns
+    if ours != theirs:
+        raise ValueError(
+            f"the test set must have the table's columns, in its order: {brief(ours)}, but it "
+            f"has {brief(theirs)}"
+        )
+    if isinstance(table.labels[0], str) != isinstance(held.labels[0], str):
+        raise ValueError(
+            f"the test set's labels, such as {brief(held.labels[0])}, are of another kind than "
+            f"the table's, such as {brief(table.labels[0])}"
+        )
+    return held
 
 
 def _table(features: object, labels: Iterable[object]) -> Table:
@@ -111,12 +143,6 @@ def _table(features: object, labels: Iterable[object]) -> Table:
     if not column:
         raise ValueError("the table has no rows")
     return Table(features=rows, labels=column)
-
-
-def _codes(column: Column[object]) -> Indices:
-    """For each row, the number of its value among the distinct ones."""
-    numbers: dict[object, int] = {}
-    return np.array([numbers.setdefault(value, len(numbers)) for value in column])
 
 
 def _column(what: str, values: Iterable[object], features: object, rows: int) -> Column[object]:

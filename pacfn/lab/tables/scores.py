@@ -8,6 +8,7 @@ from typing import Generic, TypeVar
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.metrics import get_scorer, get_scorer_names
+from sklearn.utils.metaestimators import available_if
 
 from pacfn._checks import brief
 from pacfn.columns import Array, Column, Flat
@@ -64,13 +65,19 @@ class _Answers(ClassifierMixin, BaseEstimator, Generic[X, Y]):  # type: ignore[m
         self.hypothesis, self.classes, self.classes_ = hypothesis, classes, classes
         self.by_class = False
         """Whether it has given the scorer a number for each class."""
-        # A scorer looks for these by name, and takes the first that it finds.
-        if isinstance(hypothesis, Fitted) and hasattr(hypothesis.estimator, "decision_function"):
-            self.decision_function = partial(self._by_class, "decision_function")
-        self.predict_proba = partial(self._by_class, "predict_proba")
 
     def predict(self, points: Column[X]) -> Array:
         return as_array(classify(self.hypothesis, points))
+
+    def predict_proba(self, points: Column[X]) -> Array:
+        return self._by_class("predict_proba", points)
+
+    @available_if(
+        lambda self: hasattr(getattr(self.hypothesis, "estimator", None), "decision_function")
+    )  # type: ignore[untyped-decorator]  # as above
+    def decision_function(self, points: Column[X]) -> Array:
+        found = self._by_class("decision_function", points)
+        return found[:, 1] if len(self.classes) == 2 else found
 
     def _by_class(self, method: str, points: Column[X]) -> Array:
         h = self.hypothesis
@@ -84,19 +91,16 @@ class _Answers(ClassifierMixin, BaseEstimator, Generic[X, Y]):  # type: ignore[m
                 "from_estimator with a model that has predict_proba, or a score of labels"
             )
         self.by_class = True
-        return found[:, 1] if method == "decision_function" and len(self.classes) == 2 else found
+        return found
 
     def _of_model(self, h: Fitted[Y], method: str, points: Column[object]) -> Column[object]:
         """A column for each class. One that the sample lacked comes below all the others."""
         given = np.asarray(getattr(h.estimator, method)(h.features(points)))
         given = np.stack([-given, given], axis=1) if given.ndim == 1 else given
-        lowest = 0.0 if method == "predict_proba" else np.finfo(float).min / 4
-        found = np.full(
-            (len(points), len(self.classes)), lowest, given.dtype if not lowest else float
-        )
-        found[:, self.classes.searchsorted(as_array(h.classes.labels)) if h.classes else [0, 1]] = (
-            given
-        )
+        lowest = 0 if method == "predict_proba" else np.finfo(given.dtype).min / 4
+        found = np.full((len(points), len(self.classes)), lowest, given.dtype)
+        seen = as_array(h.classes.labels) if h.classes else self.classes
+        found[:, self.classes.searchsorted(seen)] = given
         return Flat(found)
 
     def _shares(self, h: Constant[Y] | Refused[Y], points: Column[object]) -> Column[object]:

@@ -13,6 +13,7 @@ from pacfn.columns.tables import Table
 from pacfn.lab.report.cautions import Cautions
 from pacfn.pac import sample_from
 from pacfn.rand.distributions.families import unit
+from pacfn.rand.distributions.integers import random_int
 from pacfn.rand.monad import Rand, then
 
 Rows: TypeAlias = tuple[Indices, Indices]
@@ -48,6 +49,65 @@ def _shuffled(n: int, m: int, _largest: int) -> Rand[Rows]:
     return then(_keys(n), lambda keys: _and_the_rest(_least(keys, m), n))
 
 
+def stratified(classes: Indices) -> Split:
+    """As `shuffled`, but with each class in its share. `classes` numbers each row's from 0."""
+    note = "Each sample has the table's shares of the classes."
+    return shuffled(len(classes))._replace(draw=partial(_stratified, classes), note=note)
+
+
+def _stratified(classes: Indices, m: int, _largest: int) -> Rand[Rows]:
+    def rows(keys: Array) -> Rows:
+        sizes, order = np.bincount(classes), keys.argsort()
+        counts, remainders = np.divmod(m * sizes, len(classes))
+        counts[np.lexsort((keys[: len(sizes)], -remainders))[: m - counts.sum()]] += 1
+        by_class = np.split(order[classes[order].argsort(kind="stable")], sizes.cumsum()[:-1])
+        chosen = np.concatenate([own[:count] for own, count in zip(by_class, counts, strict=True)])
+        return _and_the_rest(chosen[_remixed(keys[chosen]).argsort()], len(classes))
+
+    return then(_keys(len(classes)), rows)
+
+
+def _remixed(keys: Array) -> Array:
+    """Their low digits, which say nothing of their order, and so nothing of their classes."""
+    return np.asarray(keys * 2**26 % 1)
+
+
+def in_time_order(n: int, horizon: int) -> Split:
+    """Train on the m rows before a random cut, and score the `horizon` rows after it."""
+    note = (
+        f"Each trial trains on m consecutive rows and is scored on the next {horizon:,}. The cut "
+        "falls in the later half of the table, and after the largest m."
+    )
+    most, draw = n - horizon, partial(_in_time_order, n, horizon)
+    return Split(draw, most, (most + 1) // 2, partial(_always, horizon), note=note)
+
+
+def _in_time_order(n: int, horizon: int, m: int, largest: int) -> Rand[Rows]:
+    # All sizes share one range of cuts, or a drift in the series would pass for an effect of m.
+    cuts = random_int(max(largest, (n - horizon + 1) // 2), n - horizon)
+    return then(cuts, lambda cut: (np.arange(cut - m, cut), np.arange(cut, cut + horizon)))
+
+
+def tested_on(test: Table, inner: Split) -> Split:
+    """Train as `inner` does, and score a fixed test set, so that m may reach every row."""
+    return inner._replace(
+        draw=partial(_tested_on, len(test), inner.draw),
+        most=inner.most + 1,
+        usual=inner.most + 1,
+        scored=partial(_always, len(test)),
+        note=f"{inner.note} Every trial is scored on one test set of {len(test):,} rows.".strip(),
+        test=test,
+    )
+
+
+def _tested_on(size: int, draw: Draw, m: int, largest: int) -> Rand[Rows]:
+    return then(draw(m, largest), lambda rows: (rows[0], np.arange(size)))
+
+
+def _always(count: int, _m: int) -> int:
+    return count
+
+
 def grouped(codes: Indices, of_groups: Split) -> Split:
     """Split whole groups as `of_groups` splits rows. `codes` numbers each row's group from 0."""
     count = int(codes.max()) + 1
@@ -58,7 +118,7 @@ def grouped(codes: Indices, of_groups: Split) -> Split:
         unit="groups",
         rows_each=each,
         note=f"m counts whole groups, of {each:.3g} rows on average; the table has {count:,}. "
-        + of_groups.note,
+        f"{of_groups.note}".strip(),
     )
 
 

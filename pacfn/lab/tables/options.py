@@ -1,0 +1,61 @@
+"""From the options of `from_data` to one split. Those that do not go together are refused."""
+
+import numpy as np
+
+from pacfn import _checks
+from pacfn.columns import Column
+from pacfn.columns.storage import Indices
+from pacfn.columns.tables import Table
+from pacfn.lab.report import cautions as say
+from pacfn.lab.tables import splits
+from pacfn.lab.tables.held_out import looks_continuous
+from pacfn.lab.tables.splits import Split
+
+
+def choose_split(
+    table: Table, groups: Indices | None, horizon: int | None, stratify: bool, test: Table | None
+) -> Split:
+    if not isinstance(stratify, bool | np.bool_):
+        raise TypeError(f"stratify must be True or False, got {_checks.brief(stratify)}")
+    dates = table.features.dates
+    if horizon is not None:
+        others = {"groups": groups is not None, "stratify": stratify, "test": test is not None}
+        for name in filter(others.get, others):
+            raise ValueError(
+                f"horizon and {name} do not go together: with a horizon, the order of the rows "
+                "alone decides which are trained on and which are scored"
+            )
+        if dates is not None and not dates.is_monotonic_increasing:
+            raise ValueError("with a horizon the rows must be in time order; call .sort_index()")
+        return splits.in_time_order(
+            len(table), _checks.whole("horizon", horizon, 1, len(table) - 1)
+        )
+
+    units = np.arange(len(table)) if groups is None else groups
+    if groups is not None and not groups.any():
+        raise ValueError("every row is in a single group, so there are no groups to choose among")
+    split = (
+        splits.stratified(_classes(table, units))
+        if stratify
+        else splits.shuffled(int(units.max()) + 1)
+    )
+    split = split if groups is None else splits.grouped(groups, split)
+    split = split if test is None else splits.tested_on(test, split)
+    return split._replace(cautions=say.shuffled_dates() * (dates is not None))
+
+
+def _classes(table: Table, units: Indices) -> Indices:
+    """The class of each row, or of each group."""
+    if looks_continuous(table):
+        raise ValueError("stratify needs classes, and these labels look like amounts")
+    of_rows, of_units = codes_of(table.labels), np.empty(units.max() + 1, np.intp)
+    of_units[units] = of_rows
+    if (of_units[units] != of_rows).any():
+        raise ValueError("stratify and groups go together only if each group's rows have one label")
+    return of_units
+
+
+def codes_of(column: Column[object]) -> Indices:
+    """For each row, the number of its value among the distinct ones."""
+    numbers: dict[object, int] = {}
+    return np.array([numbers.setdefault(value, len(numbers)) for value in column])
