@@ -6,11 +6,14 @@ import warnings
 from collections.abc import Iterable
 from decimal import Decimal
 from numbers import Integral, Real
-from typing import TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
 A = TypeVar("A")
+
+Int: TypeAlias = int | np.integer[Any]
+"""A whole number as users may give it: Python's, or NumPy's."""
 
 MAX_VALUES = 200_000_000  # in one sample: points times coordinates
 MAX_DIM = 10_000
@@ -68,7 +71,7 @@ def listed(xs: Iterable[A]) -> list[A]:
     return list(xs)
 
 
-def whole(name: str, value: float, least: int, limit: int | None = None) -> int:
+def whole(name: str, value: float | Int, least: int, limit: int | None = None) -> int:
     """`value` as an int, if it is a whole number from `least` to `limit`."""
     number = value if type(value) is int else _integer(name, value)
     if number < least:
@@ -79,7 +82,7 @@ def whole(name: str, value: float, least: int, limit: int | None = None) -> int:
     return number
 
 
-def _integer(name: str, value: float) -> int:
+def _integer(name: str, value: float | Int) -> int:
     counted = isinstance(value, float) and abs(value) <= EXACT and value.is_integer()
     if not (counted or isinstance(value, Integral)):
         raise ValueError(f"{name} must be a whole number, got {brief(value)}")
@@ -123,11 +126,11 @@ def noise_rate(value: float) -> float:
     return share
 
 
-def dimension(value: int) -> int:
+def dimension(value: Int) -> int:
     return whole("dim", value, 1, MAX_DIM)
 
 
-def trial_count(value: int, limit: int = MAX_TRIALS) -> int:
+def trial_count(value: Int, limit: int = MAX_TRIALS) -> int:
     return whole("trials", value, 1, limit)
 
 
@@ -135,7 +138,7 @@ def job_count(value: int) -> int:
     return -1 if value == -1 else whole("jobs", value, 1, MAX_JOBS)
 
 
-def run_size(rows: int, n: int, limit: int = MAX_TRIALS) -> int:
+def run_size(rows: int, n: Int, limit: int = MAX_TRIALS) -> int:
     """`n`, unless that many trials at each of `rows` sample sizes are past a limit."""
     if rows > MAX_ROWS:
         raise ValueError(f"{rows:,} sample sizes make too many rows; the limit is {MAX_ROWS:,}")

@@ -19,6 +19,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Generic, NamedTuple, TypeAlias, TypeVar
 
+from pacfn._checks import Int
 from pacfn._guards import checked
 from pacfn._show import show
 from pacfn.columns.forms import on_columns
@@ -36,7 +37,7 @@ Dataset: TypeAlias = Sequence[tuple[X, Y]]
 Learner: TypeAlias = Callable[[Dataset[X, Y]], Concept[X, Y]]
 
 
-def sample_from(m: int, dist: Distribution[X]) -> Distribution[Sequence[X]]:
+def sample_from(m: Int, dist: Distribution[X]) -> Distribution[Sequence[X]]:
     """`m` independent draws from a distribution."""
     return replicate(m, dist)
 
@@ -71,7 +72,7 @@ class PACTuple(NamedTuple, Generic[X, Y]):
 
 @checked
 @do
-def pac_evaluate(pac: PACTuple[X, Y], m: int) -> Do[bool]:
+def pac_evaluate(pac: PACTuple[X, Y], m: Int) -> Do[bool]:
     """One trial: does learning from `m` examples come within epsilon of a random target?"""
     distribution, generate_concept, learn_fn, epsilon = pac
     hidden_concept = yield from fork(generate_concept)
@@ -87,17 +88,17 @@ def pac_evaluate(pac: PACTuple[X, Y], m: int) -> Do[bool]:
 
 @checked
 @do
-def estimate_delta(pac: PACTuple[X, Y], m: int, n: int) -> Do[float]:
+def estimate_delta(pac: PACTuple[X, Y], m: Int, n: Int) -> Do[float]:
     """The share of `n` trials that fail, each with `m` examples."""
     trial, failures = pac_evaluate(pac, m), 0
     for _ in range(n):
         success = yield from trial
         failures += 0 if success else 1
-    return failures / n
+    return failures / int(n)
 
 
 @checked
-def output_data(pac: PACTuple[X, Y], n: int, step: int, max_m: int) -> Rand[str]:
+def output_data(pac: PACTuple[X, Y], n: Int, step: Int, max_m: Int) -> Rand[str]:
     """A line "m delta" for each m from 0 to `max_m`: the text that the Haskell prints."""
     m_vals = range(0, max_m + 1, step)
     deltas = sequence([estimate_delta(pac, m, n) for m in m_vals])

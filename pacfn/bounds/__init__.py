@@ -8,8 +8,8 @@ from pacfn.bounds.counting import (
     vc_consistent,
     vc_sauer,
 )
-from pacfn.bounds.holdout import holdout_error
-from pacfn.bounds.lower import LowerBound, vc_lower
+from pacfn.bounds.holdout import holdout_error, holdout_size
+from pacfn.bounds.lower import LowerBound, box_lower, vc_lower
 from pacfn.bounds.solvers import Bound, NoGuarantee
 from pacfn.bounds.upper import (
     agnostic_erm,
@@ -33,6 +33,7 @@ __all__ = [
     "agnostic_erm",
     "angluin_laird",
     "box_binomial",
+    "box_lower",
     "box_union",
     "compression",
     "conjunction_binomial",
@@ -42,6 +43,7 @@ __all__ = [
     "hoeffding",
     "hoeffding_one_sided",
     "holdout_error",
+    "holdout_size",
     "rademacher",
     "support_binomial",
     "vc_anthony_bartlett",

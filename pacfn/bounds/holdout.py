@@ -1,16 +1,19 @@
-"""From a count of mistakes on held-out points to a limit on the true error."""
+"""Test sets: what a count of mistakes shows of the true error, and how many points it takes."""
 
 import math
+from bisect import bisect_left
 
 import numpy as np
 
-from pacfn._checks import fraction, whole
+from pacfn._checks import Int, chance, fraction, whole
+from pacfn.columns import Array
 
 _MAX_M = 10**12
+_MAX_MISTAKES = 100_000
 _TERMS = 2**20
 
 
-def holdout_error(mistakes: int, m: int, delta: float, size: int = 1) -> float:
+def holdout_error(mistakes: Int, m: Int, delta: float, size: int = 1) -> float:
     """The most that the error can be, except with chance `delta`, given `mistakes` on `m` points.
 
     It holds at once for each of `size` hypotheses that were fixed before the points were drawn.
@@ -28,6 +31,63 @@ def holdout_error(mistakes: int, m: int, delta: float, size: int = 1) -> float:
         plausible = _log_cdf(mistakes, m, middle) >= goal
         likely, unlikely = (middle, unlikely) if plausible else (likely, middle)
     return unlikely
+
+
+def holdout_size(epsilon: float, delta: float, expected: float = 0.0, power: float = 0.8) -> int:
+    """How many test examples it takes to show that a model's error is at most `epsilon`.
+
+    A model passes if `holdout_error` of its mistakes is at most `epsilon`. With this many examples,
+    or any more, one whose error is really `expected` passes with a chance of `power` or more.
+
+    >>> holdout_size(epsilon=0.05, delta=0.05, expected=0.03)
+    694
+    """
+    from scipy.special import betaincc, rel_entr  # slow to import
+
+    epsilon, delta = fraction("epsilon", epsilon), fraction("delta", delta)
+    expected, power = chance("expected", expected), chance("power", power)
+    if expected >= epsilon:
+        raise ValueError(
+            f"expected = {expected:g} must be below epsilon = {epsilon:g}: no test set is likely "
+            "to show that an error is lower than it really is"
+        )
+    if not expected:
+        return int(_least_sizes(np.zeros(1), epsilon, delta)[0])
+    # By Chernoff's bound, every size from `ample` on has the power, with some pass mark between.
+    marks = np.linspace(expected, epsilon, 101)[1:-1]
+    needs = [
+        -math.log(risk) / (rel_entr(marks, p) + rel_entr(1 - marks, 1 - p)).clip(1e-300)
+        for risk, p in ((delta, epsilon), (1 - fraction("power", power), expected))
+    ]
+    if (most := epsilon * np.maximum(*needs).min()) > _MAX_MISTAKES:
+        raise ValueError(
+            f"expected = {expected:g} is too close to epsilon = {epsilon:g}: telling them apart "
+            f"takes a test set with over {_MAX_MISTAKES // 10:,} mistakes, which is past the limit"
+        )
+    # Power jumps up at each size that allows one more mistake, and falls until the next.
+    mistakes = np.arange(math.ceil(most) + 2.0)
+    sizes = _least_sizes(mistakes, epsilon, delta)
+    weak = betaincc(mistakes[:-1] + 1, sizes[1:] - 1 - mistakes[:-1], expected) < power
+    return int(sizes[weak.nonzero()[0].max(initial=-1) + 1])
+
+
+def most_mistakes(m: int, epsilon: float, delta: float) -> int:
+    """The most mistakes on `m` test examples that still show an error of at most `epsilon`."""
+    return bisect_left(range(m), True, key=lambda k: _log_cdf(k, m, epsilon) > math.log(delta)) - 1
+
+
+def _least_sizes(mistakes: Array, epsilon: float, delta: float) -> Array:
+    """For each count of mistakes, the fewest test examples on which it passes."""
+    from scipy.special import betaincc
+
+    short, enough = mistakes, np.ceil(2 * (mistakes - math.log(delta)) / epsilon) + 1  # Chernoff
+    if enough[-1] > _MAX_M:
+        raise ValueError(f"that test set could be past the limit of {_MAX_M:,} examples")
+    while (enough - short > 1).any():
+        middle = np.ceil((short + enough) / 2)
+        passes = betaincc(mistakes + 1, middle - mistakes, epsilon) <= delta
+        short, enough = np.where(passes, short, middle), np.where(passes, middle, enough)
+    return np.asarray(enough)
 
 
 def _log_cdf(k: int, m: int, p: float) -> float:

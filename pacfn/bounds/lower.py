@@ -8,8 +8,9 @@ from functools import lru_cache
 import numpy as np
 
 from pacfn._checks import whole
-from pacfn.bounds.solvers import NoGuarantee, Relation
+from pacfn.bounds.solvers import Relation
 from pacfn.bounds.sums import log_choose
+from pacfn.bounds.upper import box_binomial
 from pacfn.columns import Array
 
 MAX_DIM = 512
@@ -17,19 +18,17 @@ AT_ONE = "two concepts that agree at one point and differ at another"
 
 
 class LowerBound(Relation, ABC):
-    """The least that δ must be, for some distribution. It is no `Bound`: it guarantees nothing."""
+    """What no learner can beat, on the distribution and target that are hardest for it.
 
-    def epsilon(self, m: int, delta: float) -> float:
-        """Any smaller ε is out of reach. Raises `NoGuarantee` if none is shown to be."""
-        if self.delta(m, 1e-300) <= delta < 1:
-            raise NoGuarantee(
-                f"no epsilon is shown to be out of reach at m = {m}, delta = {delta:g}"
-            )
-        if self.delta(m, 1 - 1e-15) > delta > 0:
-            raise NoGuarantee(
-                f"every epsilon below 1 is out of reach at m = {m}, delta = {delta:g}"
-            )
-        return super().epsilon(m, delta)
+    `sample_size` gives how many examples are necessary, and `epsilon` the least error in reach.
+    """
+
+    def _no_epsilon(self, m: int, delta: float) -> str | None:
+        if self._delta(m, 1e-300) <= delta:
+            return "no epsilon is shown to be out of reach"
+        return (
+            "every epsilon below 1 is out of reach" if self._delta(m, 1 - 1e-15) > delta else None
+        )
 
     def _rounded(self, m: int, unit: int) -> int:
         return m // unit * unit
@@ -69,6 +68,33 @@ class vc_lower(LowerBound):
         logs += float(m) * miss + tails
         peak = logs.max()
         return float(peak + np.log(np.exp(np.maximum(logs - peak, -60)).sum(axis=1).max()))
+
+
+@dataclass(frozen=True)
+class box_lower(LowerBound):
+    """With fewer examples than `sample_size`, every learner of boxes fails on some distribution.
+
+    It is about half of what `box_binomial` shows to be enough. Above ε = 1/(4d) it claims nothing.
+
+    >>> box_lower(4).sample_size(epsilon=0.01, delta=0.05)
+    655
+    """
+
+    dim: int
+
+    _release = 3
+    formula = "δ ≥ P(Binomial(m, 2ε) ≤ 2d − 1)"
+    assumes = (
+        "any learner of boxes in d dimensions, on the hardest distribution and box; ε ≤ 1/(4d)"
+    )
+    source = vc_lower.source
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "dim", box_binomial(self.dim).dim)
+
+    def log_delta(self, m: int, epsilon: float) -> float:
+        holds = 4 * self.dim * epsilon <= 1
+        return box_binomial(self.dim).log_delta(m, 2 * epsilon) if holds else -math.inf
 
 
 @lru_cache(maxsize=2)

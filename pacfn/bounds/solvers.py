@@ -6,12 +6,13 @@ from abc import ABC, abstractmethod
 from math import log
 from typing import ClassVar, Literal, TypeAlias
 
-from pacfn._checks import fraction, whole
+from pacfn._checks import Int, fraction, whole
 
 Quantity: TypeAlias = Literal["error", "excess", "gap"]
 """What ε limits: a hypothesis's error, that less the best in its class, or less its training error."""
 
 _MAX_M = 10**100
+_BELOW_ONE = math.nextafter(1, 0)
 _DIGITS = 12  # past 10^12, float64 cannot tell m from its neighbours
 
 
@@ -36,7 +37,7 @@ class Relation(ABC):
     def name(self) -> str:
         return type(self).__name__
 
-    def delta(self, m: int, epsilon: float) -> float:
+    def delta(self, m: Int, epsilon: float) -> float:
         """The formula's chance of failure. It is never above 1."""
         return self._delta(whole("m", m, 0, _MAX_M), fraction("epsilon", epsilon))
 
@@ -53,15 +54,20 @@ class Relation(ABC):
             short, enough = (short, m) if self._meets(m, epsilon, delta) else (m, enough)
         return self._rounded(enough, 10 ** max(0, len(str(enough)) - _DIGITS))
 
-    def epsilon(self, m: int, delta: float) -> float:
-        """The least ε that meets `delta`. Raises `NoGuarantee` if none below 1 does."""
+    def epsilon(self, m: Int, delta: float, *, default: float | None = None) -> float:
+        """The least ε that meets `delta`. If none below 1 does: `default`, or `NoGuarantee`."""
         m, delta = whole("m", m, 0, _MAX_M), fraction("delta", delta)
-        short, enough = 0.0, math.nextafter(1, 0)
-        if not self._meets(m, enough, delta):
-            raise NoGuarantee(f"no epsilon below 1 is guaranteed at m = {m}, delta = {delta:g}")
+        if why := self._no_epsilon(m, delta):
+            if default is None:
+                raise NoGuarantee(f"{why} at m = {m}, delta = {delta:g}")
+            return default
+        short, enough = 0.0, _BELOW_ONE
         while short < (middle := (short + enough) / 2) < enough:
             short, enough = (short, middle) if self._meets(m, middle, delta) else (middle, enough)
         return enough
+
+    def _no_epsilon(self, m: int, delta: float) -> str | None:
+        return None if self._meets(m, _BELOW_ONE, delta) else "no epsilon below 1 is guaranteed"
 
     def _rounded(self, m: int, unit: int) -> int:
         return -(-m // unit) * unit

@@ -14,6 +14,7 @@ from pacfn.cli import failures
 from pacfn.cli.commands.bound import bound
 from pacfn.cli.commands.complexity import complexity
 from pacfn.cli.commands.curve import curve
+from pacfn.cli.commands.forecast import forecast
 from pacfn.cli.commands.listing import list_all
 from pacfn.cli.commands.reproduce import reproduce
 from pacfn.cli.commands.show import show
@@ -27,6 +28,7 @@ _COMMANDS: tuple[tuple[str, Callable[..., None], str], ...] = (
     ("curve", curve, "interval --seed 42 --plot interval.png"),
     ("bound", bound, "box --dim 4 --epsilon 1% --delta 0.05"),
     ("complexity", complexity, "box-cube --dim 1,2,4 --epsilon 0.1 --delta 0.05"),
+    ("forecast", forecast, "problem.py:table --epsilon 5% --plot forecast.png"),
     ("show", show, "box --seed 42 --m 100 --trial 3 --plot trial.png"),
     ("vc", vc, "box --dim 2 --seed 42 --plot shattered.png"),
     ("reproduce", reproduce, "--out results --seed 42"),

@@ -12,6 +12,7 @@ from pacfn.columns import Column, Flat, pack
 from pacfn.columns.forms import on_columns
 from pacfn.columns.storage import compared
 from pacfn.concepts._line import running_gain
+from pacfn.concepts.intervals import Interval
 from pacfn.concepts.shapes import ConceptClass, number, spans
 from pacfn.learners import TrialAware
 from pacfn.pac import Concept, Dataset, Distribution, Learner, PACTuple, sample_from
@@ -24,16 +25,24 @@ _MAX_TABLE = 4_000_000_000  # examples times intervals in one fit, at two bits e
 @final
 @dataclass(frozen=True)
 class IntervalUnion:
-    """True in any of the closed intervals `(lower, upper)`."""
+    """True in any of some closed intervals, each an `Interval` or a pair `(lower, upper)`."""
 
     intervals: tuple[tuple[float, float], ...]
 
-    def __post_init__(self) -> None:
-        pairs = tuple([(number(lower), number(upper)) for lower, upper in self.intervals])
-        object.__setattr__(self, "intervals", pairs)
+    def __init__(self, intervals: Iterable[tuple[float, float] | Interval]) -> None:
+        object.__setattr__(self, "intervals", tuple(map(_ends, intervals)))
 
     def __call__(self, x: float) -> bool:
         return any(lower <= _checks.plain(x) <= upper for lower, upper in self.intervals)
+
+
+def _ends(interval: tuple[float, float] | Interval) -> tuple[float, float]:
+    ends = (interval.lower, interval.upper) if isinstance(interval, Interval) else interval
+    if not isinstance(ends, Iterable) or len(pair := tuple(ends)) != 2:
+        raise TypeError(
+            f"expected an Interval or a pair (lower, upper), got {_checks.brief(interval)}"
+        )
+    return number(pair[0]), number(pair[1])
 
 
 @on_columns.of(IntervalUnion.__call__)

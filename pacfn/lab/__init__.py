@@ -3,6 +3,7 @@
 from pacfn.lab.catalogue import named_problem
 from pacfn.lab.exact.error import true_error
 from pacfn.lab.plots.curves import plot_curve, plot_errors
+from pacfn.lab.plots.forecast import plot_forecast
 from pacfn.lab.plots.growth import plot_complexity
 from pacfn.lab.plots.picture import plot_trial
 from pacfn.lab.problem import Learnable, Problem
@@ -10,8 +11,11 @@ from pacfn.lab.questions.complexity import Complexity, sample_complexity
 from pacfn.lab.questions.curves import Curve, measure_curve
 from pacfn.lab.questions.delta import Trials, measure_delta, run_trials
 from pacfn.lab.questions.estimate import Estimate
+from pacfn.lab.questions.forecast import Forecast, Range, forecast
 from pacfn.lab.questions.one_trial import run_trial
-from pacfn.lab.questions.shattering import labellings, shatters
+from pacfn.lab.questions.online import online_mistakes
+from pacfn.lab.questions.scanning import GoalNotMet
+from pacfn.lab.questions.shattering import labellings, rademacher_complexity, shatters
 from pacfn.lab.questions.vc import VCDimension, vc_dimension
 from pacfn.lab.report.terms import Risk
 from pacfn.lab.tables.problem import from_data
@@ -21,21 +25,28 @@ __all__ = [
     "Complexity",
     "Curve",
     "Estimate",
+    "Forecast",
+    "GoalNotMet",
     "Learnable",
     "Problem",
+    "Range",
     "Risk",
     "Trial",
     "Trials",
     "VCDimension",
+    "forecast",
     "from_data",
     "labellings",
     "measure_curve",
     "measure_delta",
     "named_problem",
+    "online_mistakes",
     "plot_complexity",
     "plot_curve",
     "plot_errors",
+    "plot_forecast",
     "plot_trial",
+    "rademacher_complexity",
     "run_trial",
     "run_trials",
     "sample_complexity",

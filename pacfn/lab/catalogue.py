@@ -45,7 +45,7 @@ def _consistent(
 ) -> Problem[Any]:
     """A learner that fits its examples within the class, and so has the class's bounds.
 
-    It has no training error, so a bound on deviation is one on error too. Columns keep this order.
+    Released CSV columns have this order.
     """
     vc, size = kind.vc_dimension(dim), kind.size and kind.size(dim)
     valid = (
@@ -57,7 +57,8 @@ def _consistent(
         *([bounds.hoeffding_one_sided(size)] if size else []),
         *further,
     )
-    return Problem(pac, bounds=valid, monotone=monotone, vc_dimension=vc)
+    lower = [bounds.box_lower(dim)] if kind in (BOXES, INTERVALS) else []
+    return Problem(pac, bounds=valid, monotone=monotone, vc_dimension=vc, lower_bounds=lower)
 
 
 def _tightest(pac: PACTuple[Any, bool], dim: int, kind: ConceptClass = BOXES) -> Problem[Any]:

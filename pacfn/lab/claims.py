@@ -34,6 +34,8 @@ class Claim(NamedTuple):
     def label(self) -> str:
         if self.disputed:
             return f"{self.bound.name} (not guaranteed)"
+        if self.is_lower:
+            return f"{self.column} (necessary)"
         return self.column + f" (of the {self.bound.about})" * (not self.comparable)
 
     def size(self, epsilon: float, delta: float) -> int | None:
@@ -53,6 +55,13 @@ def claims_of(problem: Problem[X, Y]) -> list[Claim]:
         column = f"{name}_{len(found) + 1}" if name in found else name
         found[column] = Claim(column, bound, bound in disputed, bound.about == quantity)
     return list(found.values())
+
+
+def with_lower_claims(problem: Problem[X, Y], epsilon: float | None) -> list[Claim]:
+    """Its upper bounds, and then those of its lower bounds that say anything at `epsilon`."""
+    lower = problem.lower_bounds if terms_of(problem).figure == "error" else ()
+    said = [bound for bound in lower if epsilon is None or bound.delta(0, epsilon)]
+    return claims_of(problem) + [Claim(bound.name, bound) for bound in said]
 
 
 def no_bound_note(problem: Problem[X, Y]) -> str:

@@ -11,7 +11,7 @@ from typing_extensions import TypeAliasType, TypeVar
 from pacfn import _checks
 from pacfn._checks import brief
 from pacfn._moved import moved_from
-from pacfn.bounds import Bound
+from pacfn.bounds import Bound, LowerBound
 from pacfn.bounds.solvers import Quantity
 from pacfn.lab.losses import ErrorRate, FunctionLoss, Loss, LossFunction
 from pacfn.lab.report.terms import Terms
@@ -56,6 +56,12 @@ class Problem(Generic[X, Y]):
     """The VC dimension of the class of targets. Figures then show how many examples are necessary."""
     loss: LossFunction | None = None
     """`loss(labels, predictions)`, on NumPy arrays, in place of the error rate. Lower is better."""
+    noisy_test: bool = False
+    """Whether the labels that a hypothesis is tested on have the noise too."""
+    gap: bool = False
+    """Whether a trial's figure is its error less its training error."""
+    lower_bounds: Sequence[LowerBound] = ()
+    """How many examples any learner of this class needs. They are shown beside `bounds`."""
 
     def __post_init__(self) -> None:
         if not isinstance(self.pac, PACTuple):
@@ -74,11 +80,14 @@ class Problem(Generic[X, Y]):
             object.__setattr__(self, "noise", _checks.noise_rate(self.noise))
         if self.vc_dimension is not None:
             _checks.whole("vc_dimension", self.vc_dimension, 1)
-        for name, given in (("bounds", self.bounds), ("disputed", self.disputed)):
-            if not isinstance(given, Sequence) or not all(isinstance(b, Bound) for b in given):
+        if self.gap and self.best_in_class:
+            raise ValueError("gap and best_in_class are two things to measure; give one of them")
+        for name, kind in (("bounds", Bound), ("disputed", Bound), ("lower_bounds", LowerBound)):
+            given = getattr(self, name)
+            if not isinstance(given, Sequence) or not all(isinstance(b, kind) for b in given):
+                example = "[half_line()]" if kind is Bound else "[box_lower(2)]"
                 raise TypeError(
-                    f"{name} must be a list of upper bounds, such as [half_line()], got "
-                    f"{brief(given)}"
+                    f"{name} must be a list of {kind.__name__}s, such as {example}, got {brief(given)}"
                 )
             object.__setattr__(self, name, tuple(given))
 
@@ -124,7 +133,8 @@ def terms_of(problem: Problem[X, Y]) -> Terms:
     """The words for the problem's loss, quantity and noise."""
     noise = problem.noise
     flips = ", noise by example" if callable(noise) else f", noise {noise:g}" if noise else ""
-    quantity: Quantity = "excess" if problem.best_in_class else "error"
+    flips += " in training and test" * bool(noise and problem.noisy_test)
+    quantity: Quantity = "gap" if problem.gap else "excess" if problem.best_in_class else "error"
     return loss_of(problem).terms._replace(quantity=quantity, noise=flips)
 
 
@@ -132,6 +142,8 @@ def surviving(problem: Problem[X, Y], bounds: Sequence[Bound]) -> tuple[Bound, .
     """Those bounds whose assumptions the problem's loss, noise and test distribution leave standing."""
     if not loss_of(problem).terms.is_rate or problem.tested_on is not problem.pac.distribution:
         return ()
+    if problem.noise and problem.noisy_test:  # one distribution of labelled points, with no target
+        return tuple(bound for bound in bounds if bound.about != "error")
     if callable(problem.noise):
         return ()
     return tuple(bound for bound in bounds if bound.tolerates(problem.noise))

@@ -12,7 +12,7 @@ from pacfn._checks import brief
 from pacfn.rand.distributions.combinators import rejected
 from pacfn.rand.laws import Finite, atoms
 from pacfn.rand.monad import Rand
-from pacfn.rand.replay import Descend, Replay, picked, walk
+from pacfn.rand.replay import Descend, Looping, Replay, picked, walk
 from pacfn.rand.tree import Draw, Filter, InTurn, Mix, Plan, Planned, plan_of
 
 A = TypeVar("A")
@@ -68,11 +68,11 @@ class _Budget:
 
 
 class _Paths:
-    def __init__(self, budget: _Budget) -> None:
-        self._budget, self._replay, self._weight = budget, Replay(), 1.0
+    def __init__(self, budget: _Budget, replay: Replay | None = None) -> None:
+        self._budget, self._replay, self._weight = budget, replay or Replay(), 1.0
 
     def follow(self, dist: Planned) -> list[tuple[object, float]]:
-        found = []
+        found, long = [], 20
         for _ in self._replay.paths():
             self._weight = 1.0
             try:
@@ -80,6 +80,9 @@ class _Paths:
             except _Rejected:
                 continue
             found.append((value, self._weight))
+            if self._replay.asked > long:  # going round its loop finds one with no end at once
+                choices, long = self._replay.choices(), 2 * self._replay.asked
+                _Paths(_Budget(), Looping(choices[:-4], choices[-16:-4])).follow(dist)
         return found
 
     def _leaf(self, plan: Plan) -> object:

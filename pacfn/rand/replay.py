@@ -5,6 +5,7 @@ taken and the others are noted, and the function is later run afresh with each o
 """
 
 from collections.abc import Callable, Iterator
+from itertools import chain, cycle
 from typing import Any, TypeVar, cast
 
 from pacfn.rand.tree import Fork, Mix, Plan, Planned, Steps, plan_of
@@ -28,6 +29,10 @@ class Replay:
         answer: A = self._open[at][-1]
         return answer
 
+    def choices(self) -> list[int]:
+        """For each question on the present path, the place of its answer among all of them."""
+        return [len(answers) - 1 for answers in self._open[: self.asked]]
+
     def paths(self) -> Iterator[None]:
         """Yield once for each run that is needed."""
         while True:
@@ -39,6 +44,18 @@ class Replay:
                 return
             self._open[-1].pop()
             self.asked = 0
+
+
+class Looping(Replay):
+    """One path, which starts with some choices and then repeats others for as long as it can."""
+
+    def __init__(self, start: list[int], loop: list[int]) -> None:
+        super().__init__()
+        self._choices = chain(start, cycle(loop))
+
+    def ask(self, answers: Callable[..., list[A]], *args: object) -> A:
+        found = answers(*args)
+        return found[next(self._choices) % len(found)]
 
 
 class Descend:

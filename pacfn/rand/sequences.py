@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any, TypeVar, overload
 
 from pacfn import _checks
+from pacfn._checks import Int
 from pacfn._moved import moved_from
 from pacfn.columns.records import LISTED, TUPLE
 from pacfn.rand.arrays import layouts
@@ -33,12 +34,12 @@ def traverse(f: Callable[[A], Rand[B]], xs: Iterable[A]) -> Rand[Sequence[B]]:
     return sequence([f(x) for x in _checks.listed(xs)])
 
 
-def replicate(n: int, dist: Rand[A]) -> Rand[Sequence[A]]:
+def replicate(n: Int, dist: Rand[A]) -> Rand[Sequence[A]]:
     """`sequence([dist] * n)`, as columns where `dist` has an array form."""
     return in_turn(InTurn(parts=(dist,), times=sample_size(n, dist), listed=True))
 
 
-def sample_size(m: int, dist: Rand[object], name: str = "m") -> int:
+def sample_size(m: Int, dist: Rand[object], name: str = "m") -> int:
     """`m`, if that many of these points fit in one sample."""
     m = _checks.whole(name, m, 0)
     # Looking at a point runs users' code, so do it only where a wide one could pass the limit.
@@ -69,7 +70,7 @@ def tuple_of(*dists: Rand[object]) -> Rand[tuple[object, ...]]:
     return in_turn(InTurn(parts=dists, times=1, listed=False))
 
 
-def vector_of(n: int, dist: Rand[A]) -> Rand[tuple[A, ...]]:
+def vector_of(n: Int, dist: Rand[A]) -> Rand[tuple[A, ...]]:
     """`tuple_of(*[dist] * n)`."""
     return in_turn(InTurn(parts=(dist,), times=_checks.dimension(n), listed=False))
 

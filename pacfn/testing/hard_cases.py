@@ -11,6 +11,7 @@ from scipy.special import rel_entr
 from typing_extensions import TypeVar
 
 from pacfn import _checks
+from pacfn._checks import Int
 from pacfn.lab.problem import Learnable, Problem, as_problem
 from pacfn.lab.questions.delta import tally
 from pacfn.lab.report.html import facts_table, shortened
@@ -71,7 +72,7 @@ class HardCase(Generic[X, Y]):
 
 def find_hard_case(
     pac: Learnable[X, Y],
-    m: int,
+    m: Int,
     delta: float,
     *,
     budget: int = 50_000,

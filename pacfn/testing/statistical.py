@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from pacfn import _checks
+from pacfn._checks import Int
 from pacfn.lab.exact.error import SLOW_TO_LIST
 from pacfn.lab.problem import Learnable
 from pacfn.lab.report.terms import Risk, Terms
@@ -58,7 +59,7 @@ class DeltaCheck(Check):
 
 def check_delta(
     pac: Learnable[X, Y],
-    m: int,
+    m: Int,
     delta: float,
     *,
     error_rate: float = 1e-6,
@@ -88,7 +89,7 @@ def check_delta(
 
 def assert_pac(
     pac: Learnable[X, Y],
-    m: int,
+    m: Int,
     delta: float,
     *,
     error_rate: float = 1e-6,

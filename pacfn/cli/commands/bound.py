@@ -3,24 +3,31 @@
 import inspect
 import math
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Literal, NamedTuple, cast
+from functools import partial
+from typing import Annotated, Literal, NamedTuple
 
 import typer
 
 from pacfn import _checks, bounds
 from pacfn._checks import brief
 from pacfn.bounds import LowerBound, NoGuarantee
+from pacfn.bounds.holdout import most_mistakes
 from pacfn.bounds.solvers import Quantity, Relation
 from pacfn.cli.reading import loading, options
-from pacfn.cli.reading.numbers import parse_whole
+from pacfn.cli.reading.numbers import parse_fraction, parse_whole
 from pacfn.cli.reading.options import option, whole
 from pacfn.cli.writing import formats, terminal
 from pacfn.lab.catalogue import PROBLEMS, unknown
+from pacfn.lab.claims import with_lower_claims
+from pacfn.lab.problem import terms_of
 from pacfn.lab.report.terms import QUANTITIES
 
 MAX_SIZE_DIGITS = 100_000
 
 HOLDOUT_FORMULA = "error ≤ the largest p with P(Binomial(m, p) ≤ mistakes) ≥ δ/H"
+
+_LANGFORD = "Langford's test-set and Occam bounds"
+_NO_CLAIM = ": this bound claims nothing here"
 
 NAMES: Mapping[str, type[Relation]] = {
     name.replace("_", "-"): kind
@@ -29,10 +36,40 @@ NAMES: Mapping[str, type[Relation]] = {
 }
 
 
+_SIGNS = {"m": "m", "epsilon": "ε", "delta": "δ"}
+
+
 class _Answer(NamedTuple):
-    bound: Relation
-    value: float | None  # None where nothing is guaranteed
-    text: str
+    """With the names of its JSON object. What is asked for is None where nothing is guaranteed."""
+
+    bound: str
+    m: float | None
+    epsilon: float | None
+    delta: float | None
+    answer: str
+    call: str
+    formula: str
+    assumes: str
+    source: str
+    about: Quantity = "error"
+    mistakes: int | None = None
+    """On a test set."""
+
+    def fields(self) -> dict[str, object]:
+        return {
+            key: value
+            for key, value in self._asdict().items()
+            if (key, value) != ("mistakes", None)
+        }
+
+    def __str__(self) -> str:
+        return (
+            f"{self.call}: {self.answer}\n"
+            f"  ε limits: {QUANTITIES[self.about]}\n"
+            f"  formula:  {self.formula}\n"
+            f"  assumes:  {self.assumes}\n"
+            f"  source:   {self.source}\n"
+        )
 
 
 def _size(text: str) -> int:
@@ -60,56 +97,69 @@ def bound(
         option("--mistakes", "K", whole("mistakes"), "For `holdout`: wrong among the m."),
     ] = None,
     form: Annotated[Literal["table", "json"], typer.Option("--format")] = "table",
+    expected: Annotated[
+        float | None,
+        option(
+            "--expected",
+            "E",
+            partial(parse_fraction, "expected"),
+            "For `holdout`: the model's real error (0).",
+        ),
+    ] = None,
+    power: Annotated[
+        float | None,
+        option(
+            "--power", "P", options.fraction("power"), "For `holdout`: its chance to pass (0.8)."
+        ),
+    ] = None,
 ) -> None:
     """Give any two of m, ε and δ, and get the third. A problem lists its bounds, tightest first."""
     if epsilon is not None:
         _checks.fraction("epsilon", epsilon)
     given = {"m": m, "epsilon": epsilon, "delta": delta}
-    if name in ("holdout", "holdout-error"):
-        _check_options(
-            name,
-            {**given, "dim": dim, "noise": noise, "mistakes": mistakes},
-            ["m", "delta", "mistakes"],
-        )
-        return _holdout(mistakes or 0, m or 0, delta or 0.0, size or 1, form)
-    chosen = _choose(name, dim, size, noise)
-    _check_options(name, {"mistakes": mistakes}, [])
-    unknowns = [key for key, value in given.items() if value is None]
-    if len(unknowns) != 1:
-        flags = ", ".join(f"--{key}" for key in given if key not in unknowns) or "none"
-        raise ValueError(f"give exactly two of --m, --epsilon and --delta, got {flags}")
-    answers = sorted(
-        (_solve(each, m, epsilon, delta) for each in chosen),
-        key=lambda answer: math.inf if answer.value is None else answer.value,
-    )
-    listed = [_fields(answer, given | {unknowns[0]: answer.value}) for answer in answers]
-    return _emit(name, given, listed, form)
+    of_a_test = {"mistakes": mistakes, "expected": expected, "power": power}
+    if name in ("holdout", "holdout-error", "holdout-size"):
+        offered = {**given, **of_a_test, "dim": dim, "noise": noise, "size": size}
+        if epsilon is None and expected is None and name != "holdout-size":
+            _check_options("holdout", offered, ["m", "delta", "mistakes"], ["size"])
+            answer = _holdout_error(mistakes or 0, m or 0, delta or 0.0, size or 1)
+        else:
+            _check_options(
+                "the size of a holdout", offered, ["epsilon", "delta"], ["expected", "power"]
+            )
+            answer = _holdout_size(epsilon or 0.0, delta or 0.0, expected or 0.0, power or 0.8)
+        return _emit("holdout", given, [answer], [], form)
+    chosen = _choose(name, dim, size, noise, epsilon)
+    _check_options(name, of_a_test, [])
+    if list(given.values()).count(None) != 1:
+        flags = ", ".join(f"--{key}" for key, value in given.items() if value is not None)
+        raise ValueError(f"give exactly two of --m, --epsilon and --delta, got {flags or 'none'}")
+    upper, lower = ([_solved(each, m, epsilon, delta) for each in some] for some in chosen)
+    (asked,) = (key for key, value in given.items() if value is None)
+    upper.sort(key=lambda answer: math.inf if (value := getattr(answer, asked)) is None else value)
+    return _emit(name, given, upper, lower, form)
 
 
 def _emit(
-    name: str, given: Mapping[str, float | None], listed: Sequence[Mapping[str, object]], form: str
+    name: str,
+    given: Mapping[str, float | None],
+    upper: list[_Answer],
+    lower: list[_Answer],
+    form: str,
 ) -> None:
     if form == "json":
+        listed, beside = ([answer.fields() for answer in some] for some in (upper, lower))
         tightest = listed[0] if listed else {"bound": None, **given}
-        terminal.emit(formats.json_document("bound", name=name, **tightest, bounds=listed))
+        document = formats.json_document(
+            "bound", name=name, **tightest, bounds=listed, lower_bounds=beside
+        )
+        terminal.emit(document)
         return
     known = ", ".join(
         f"{_SIGNS[key]} = {value}" for key, value in given.items() if value is not None
     )
-    blocks = [
-        f"{each['call']}: {each['answer']}\n"
-        f"  ε limits: {QUANTITIES[cast('Quantity', each['about'])]}\n"
-        f"  formula:  {each['formula']}\n"
-        f"  assumes:  {each['assumes']}\n"
-        f"  source:   {each['source']}\n"
-        for each in listed
-    ]
-    terminal.emit(
-        "\n".join([f"For {known}:\n", *(blocks or [f"No bound is guaranteed for {name} here.\n"])])
-    )
-
-
-_SIGNS = {"m": "m", "epsilon": "ε", "delta": "δ"}
+    blocks = [str(answer) for answer in upper] or [f"No bound is guaranteed for {name} here.\n"]
+    terminal.emit("\n".join([f"For {known}:\n", *blocks, *map(str, lower)]))
 
 
 def parameters(kind: type[Relation]) -> list[str]:
@@ -117,74 +167,84 @@ def parameters(kind: type[Relation]) -> list[str]:
 
 
 def _choose(
-    name: str, dim: int | None, size: int | None, noise: float | None
-) -> tuple[Relation, ...]:
+    name: str, dim: int | None, size: int | None, noise: float | None, epsilon: float | None
+) -> tuple[Sequence[Relation], Sequence[Relation]]:
+    """The bounds that were asked for, and a problem's lower bounds to show after them."""
     # `half-line` names both. The problem's list starts with that bound, so it serves for both.
     if name in PROBLEMS or loading.is_users(name):
         if size is not None:
             raise ValueError(f"--size does not apply to the problem {name}")
-        return loading.load(loading.Choice(spec=name, noise=noise), [dim]).problem.valid_bounds
+        problem = loading.load(loading.Choice(spec=name, noise=noise), [dim]).problem
+        if not (terms := terms_of(problem)).is_rate:
+            raise ValueError(f"bounds are about the error rate, and {name} measures {terms.loss}")
+        lower = [claim.bound for claim in with_lower_claims(problem, epsilon) if claim.is_lower]
+        return problem.valid_bounds, lower
     if name not in NAMES:
         raise unknown("bound or problem", name, [*NAMES, "holdout", *PROBLEMS])
     offered, needed = {"dim": dim, "size": size, "noise": noise}, parameters(NAMES[name])
     _check_options(name, offered, needed)
-    return (NAMES[name](**{key: offered[key] for key in needed}),)
+    return [NAMES[name](**{key: offered[key] for key in needed})], []
 
 
-def _check_options(name: str, offered: Mapping[str, object], needed: list[str]) -> None:
+def _check_options(
+    name: str, offered: Mapping[str, object], needed: Sequence[str], optional: Sequence[str] = ()
+) -> None:
     for key, value in offered.items():
-        if (value is None) == (key in needed):
+        if key not in optional and (value is None) == (key in needed):
             raise ValueError(f"{name} {'needs' if value is None else 'does not take'} --{key}")
 
 
-def _holdout(mistakes: int, m: int, delta: float, size: int, form: str) -> None:
+def _holdout_error(mistakes: int, m: int, delta: float, size: int) -> _Answer:
     error = bounds.holdout_error(mistakes, m, delta, size)
-    fields = {
-        "bound": "holdout",
-        "m": m,
-        "epsilon": error,
-        "delta": delta,
-        "answer": f"ε = {error:.6g}",
-        "call": f"holdout_error(mistakes={mistakes}, m={m}, delta={delta}, size={brief(size)})",
-        "formula": HOLDOUT_FORMULA,
-        "assumes": "H hypotheses, all fixed before the m test points were drawn",
-        "source": "Langford's test-set and Occam bounds",
-        "about": "error",
-    }
-    _emit("holdout", {"m": m, "delta": delta}, [fields], form)
+    call = f"holdout_error(mistakes={mistakes}, m={m}, delta={delta}, size={brief(size)})"
+    assumes = "H hypotheses, all fixed before the m test points were drawn"
+    answer = f"ε = {error:.6g}"
+    return _Answer(
+        "holdout",
+        m,
+        error,
+        delta,
+        answer,
+        call,
+        HOLDOUT_FORMULA,
+        assumes,
+        _LANGFORD,
+        mistakes=mistakes,
+    )
 
 
-def _solve(bound: Relation, m: int | None, epsilon: float | None, delta: float | None) -> _Answer:
+def _holdout_size(epsilon: float, delta: float, expected: float, power: float) -> _Answer:
+    m = bounds.holdout_size(epsilon, delta, expected, power)
+    mistakes = most_mistakes(m, epsilon, delta)
+    answer = f"m = {m} test examples, with at most {mistakes} mistakes"
+    call = f"holdout_size(epsilon={epsilon}, delta={delta}, expected={expected}, power={power})"
+    assumes = (
+        f"one model, fixed before the test points are drawn; if its error is really {expected:g}, "
+        f"it passes with a chance of {power if expected else 1:g} or more"
+    )
+    formula = "a model passes if P(Binomial(m, ε) ≤ mistakes) ≤ δ"
+    return _Answer(
+        "holdout", m, epsilon, delta, answer, call, formula, assumes, _LANGFORD, mistakes=mistakes
+    )
+
+
+def _solved(bound: Relation, m: int | None, epsilon: float | None, delta: float | None) -> _Answer:
     lower = isinstance(bound, LowerBound)
     try:
         match m, epsilon, delta:
             case None, float(), float():
-                value: float = bound.sample_size(epsilon, delta)
-                text = f"m = {value}" + " is necessary: with fewer, every learner fails" * lower
+                m = bound.sample_size(epsilon, delta)
+                necessary = " is necessary: with fewer, every learner fails" if m else _NO_CLAIM
+                text = f"m = {m}" + necessary * lower
             case int(), None, float():
-                value = bound.epsilon(m, delta)
-                text = f"ε = {value:.6g}" + " at best: no learner reaches less" * lower
+                epsilon = bound.epsilon(m, delta)
+                text = f"ε = {epsilon:.6g}" + " at best: no learner reaches less" * lower
             case int(), float(), None:
-                value = bound.delta(m, epsilon)
-                text = f"δ = {value:.6g}" if value else "δ is below 1e-300"
-                text = f"δ = {value:.6g} at best: no learner fails less often" if lower else text
-                text += " (no guarantee)" * (value == 1)
-            case _:
-                raise AssertionError("exactly one is unknown")
+                delta = bound.delta(m, epsilon)
+                text = f"δ = {delta:.6g}" if delta or lower else "δ is below 1e-300"
+                least = " at best: no learner fails less often" if delta else _NO_CLAIM
+                text += least if lower else " (no guarantee)" * (delta == 1)
     except NoGuarantee as nothing:
-        return _Answer(bound=bound, value=None, text=str(nothing))
-    return _Answer(bound=bound, value=value, text=text)
-
-
-def _fields(answer: _Answer, values: Mapping[str, float | None]) -> dict[str, object]:
-    bound = answer.bound
-    return {
-        "bound": bound.name.replace("_", "-"),
-        **values,
-        "answer": answer.text,
-        "call": repr(bound),
-        "formula": bound.formula,
-        "assumes": bound.assumes,
-        "source": bound.source,
-        "about": bound.about,
-    }
+        text = str(nothing)
+    facts = repr(bound), bound.formula, bound.assumes, bound.source, bound.about
+    return _Answer(bound.name.replace("_", "-"), m, epsilon, delta, text, *facts)

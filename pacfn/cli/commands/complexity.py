@@ -115,6 +115,7 @@ def complexity(
                 "risk": r.risk,
                 "method": r.method,
                 "cautions": r.cautions,
+                "table_range": r.table_range,
             }
             for dim, r in results.items()
         ]
@@ -146,12 +147,13 @@ def _print_table(
     results: Mapping[int, Complexity],
 ) -> None:
     rows = [complexity_row(problems, dim, result) for dim, result in results.items()]
-    first, every = next(iter(results.values())), claims_across(problems)
+    first = next(iter(results.values()))
+    every = claims_across(problems, first.epsilon)
     tightest = sorted(
-        (claim for claim in every if claim.comparable),
+        (claim for claim in every if claim.comparable and not claim.is_lower),
         key=lambda claim: max(r[claim.column] or 0 for r in rows) or math.inf,
     )
-    shown = [claim for claim in every if claim in tightest[:_MOST_BOUNDS]]
+    shown = [claim for claim in every if claim in tightest[:_MOST_BOUNDS] or claim.is_lower]
     terms = first._terms
     terminal.emit(
         f"{name}: {terms.tolerance(first.epsilon)}, δ = {first.delta:g}{terms.noise}, "

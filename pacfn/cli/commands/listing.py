@@ -17,5 +17,5 @@ def list_all() -> None:
         [name, " ".join(f"--{key}" for key in parameters(kind)), kind.formula]
         for name, kind in NAMES.items()
     )
-    holdout = ["holdout", "--mistakes", HOLDOUT_FORMULA]
+    holdout = ["holdout", "--mistakes, or --expected", HOLDOUT_FORMULA]
     terminal.print_table(["bound", "takes", "formula"], [*bounds, holdout], words=3)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TypeVar, cast
 import numpy as np
 
 from pacfn.bounds.lower import AT_ONE, vc_lower
-from pacfn.lab.claims import Claim, claims_of
+from pacfn.lab.claims import Claim, with_lower_claims
 from pacfn.lab.plots.marks import (
     Point,
     draw_bounds,
@@ -59,7 +59,7 @@ def plot_complexity(
         ax, points, next_colour(ax), label or f"measured ({100 * found[0].confidence:g}% interval)"
     )
 
-    claims = {dim: _claims(problem) for dim, problem in problems.items()}
+    claims = {dim: _claims(problem, epsilon) for dim, problem in problems.items()}
     lower = {c.column: c for own in claims.values() for c in own.values() if c.is_lower}
     ceiling = 100 * max(10, *(r.m_high for r in found))
 
@@ -93,15 +93,15 @@ def plot_complexity(
     return finish(ax, first.name.removesuffix(f" (dim {dims[0]})"), settings, labels, notes)
 
 
-def _claims(problem: Problem[X, Y]) -> dict[str, Claim]:
+def _claims(problem: Problem[X, Y], epsilon: float) -> dict[str, Claim]:
     """Its bounds by column, and the lower bound that follows from its VC dimension."""
     dim = problem.vc_dimension if terms_of(problem).figure == "error" else None
     lower = dim and necessary_at(cast("Problem[X]", problem), dim)
-    found = [*claims_of(problem), *([Claim(lower.name, lower)] if lower else [])]
+    found = [*with_lower_claims(problem, epsilon), *([Claim(lower.name, lower)] if lower else [])]
     return {claim.column: claim for claim in found if claim.comparable}
 
 
 def _legend(claim: Claim) -> str:
     if claim.is_lower:
-        return f"necessary for any learner, on the hardest distribution ({claim.label})"
+        return f"necessary for any learner, on the hardest distribution ({claim.column})"
     return claim.label if claim.disputed else f"enough, by {legend_of(claim)}"

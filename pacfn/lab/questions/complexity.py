@@ -6,7 +6,8 @@ from functools import partial
 from typing import TypeVar
 
 from pacfn import _checks
-from pacfn.lab.claims import Claim, claims_of, release_of
+from pacfn._checks import Int
+from pacfn.lab.claims import Claim, claims_of, release_of, with_lower_claims
 from pacfn.lab.problem import Learnable, Problem, as_problem, at_epsilon, terms_of
 from pacfn.lab.questions.bisecting import bisect_sizes
 from pacfn.lab.questions.goal import Goal, grid
@@ -42,6 +43,8 @@ class Complexity:
     method: str
     """How the interval was made, and what that assumes."""
     cautions: tuple[str, ...]
+    table_range: tuple[int, float] | None = field(default=None, kw_only=True, repr=False)
+    """For a table: where another of its size could put m, four times in five. It may end at inf."""
     _terms: Terms = field(default=Terms(), kw_only=True, repr=False, compare=False)
 
     def __str__(self) -> str:
@@ -69,19 +72,19 @@ def sample_complexity(
     epsilon: float,
     delta: float,
     *,
-    trials: int = 1000,
+    trials: Int = 1000,
     confidence: float = 0.95,
-    max_m: int | None = None,
+    max_m: Int | None = None,
     risk: Risk | None = None,
     test_size: int = TEST_SIZE,
     jobs: int = 1,
     progress: Progress | None = None,
-    min_m: int = 0,
+    min_m: Int = 0,
 ) -> Rand[Complexity]:
     """The least m at which the error is above `epsilon` in at most a share `delta` of trials.
 
     Error is exact if it can be, unless `risk` says. A `ValueError` says if the trials are too few,
-    or if no m from `min_m` to `max_m` is enough.
+    or if no m from `min_m` to `max_m` is enough. For a table it is then a `GoalNotMet`.
     """
     problem, jobs = as_problem(pac), _checks.job_count(jobs)
     first = setting_of(at_epsilon(problem, terms_of(problem).epsilon(epsilon)), risk, test_size)
@@ -102,6 +105,7 @@ def sample_complexity(
         warn_of_arguments(setting)
         run = Run(setting.up_to(top), gen, jobs, progress)
         found = (scan_sizes if may_rise else bisect_sizes)(run, goal)
+        terms = setting.terms
         floor = f"sizes below min_m = {bottom} were not tried, and fewer examples may do"
         limits = (
             [floor] if found.m_low == bottom > 0 else _refuted(setting, found.m_low, goal.delta)
@@ -115,7 +119,10 @@ def sample_complexity(
             confidence=goal.confidence,
             trials=goal.trials,
             risk=setting.risk,
-            method=" ".join([found.method, *setting.terms.caveats(setting.risk)]),
+            method=" ".join(
+                [found.method, *terms.caveats(setting.risk), *terms.moved(found.table_range, top)]
+            ),
+            table_range=found.table_range,
             cautions=(*run.cautions(found.m), *found.cautions, *limits),
             _terms=setting.terms,
         )
@@ -137,9 +144,13 @@ def expected_trials(problem: Problem[X, Y], trials: int) -> int:
     return trials * _SIZES_TRIED[setting_of(problem, None).trend()]
 
 
-def claims_across(problems: Mapping[int, Problem[X, Y]]) -> list[Claim]:
+def claims_across(problems: Mapping[int, Problem[X, Y]], epsilon: float) -> list[Claim]:
     """One claim for each column that any of the dimensions has, in the order of the columns."""
-    every = {claim.column: claim for each in problems.values() for claim in claims_of(each)}
+    every = {
+        claim.column: claim
+        for each in problems.values()
+        for claim in with_lower_claims(each, epsilon)
+    }
     return sorted(every.values(), key=lambda claim: release_of(claim.bound))
 
 
@@ -147,12 +158,12 @@ def complexity_row(
     problems: Mapping[int, Problem[X, Y]], dim: int, result: Complexity
 ) -> dict[str, int | None]:
     """A column for each bound of any dimension; empty where it does not hold in this one."""
-    own = claims_of(problems[dim])
+    own = with_lower_claims(problems[dim], result.epsilon)
     return {
         "dim": dim,
         "m": result.m,
         "m_low": result.m_low,
         "m_high": result.m_high,
-        **{claim.column: None for claim in claims_across(problems)},
+        **{claim.column: None for claim in claims_across(problems, result.epsilon)},
         **{claim.column: claim.size(result.epsilon, result.delta) for claim in own},
     }

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import TypeVar, overload
 
 from pacfn import _checks
+from pacfn._checks import Int
 from pacfn.bounds.solvers import Relation
 from pacfn.lab.claims import claims_of
 from pacfn.lab.problem import Learnable
@@ -76,8 +77,8 @@ def row(estimate: Estimate, bounds: Mapping[str, Relation], epsilon: float) -> d
 
 def measure_curve(
     pac: Learnable[X, Y],
-    sizes: Iterable[int],
-    n: int,
+    sizes: Iterable[Int],
+    n: Int,
     *,
     risk: Risk = "sampled",
     test_size: int = TEST_SIZE,
@@ -97,7 +98,7 @@ def measure_curve(
 
 
 def checked_sizes(
-    setting: Setting[X, Y], sizes: Iterable[int], n: int, limit: int = _checks.MAX_TRIALS
+    setting: Setting[X, Y], sizes: Iterable[Int], n: Int, limit: int = _checks.MAX_TRIALS
 ) -> tuple[list[int], int]:
     given = sizes if isinstance(sizes, range) else _checks.listed(sizes)
     if not given:

@@ -8,6 +8,7 @@ from typing import TypeVar
 import numpy as np
 
 from pacfn import _checks
+from pacfn._checks import Int
 from pacfn.columns import Flat, pack
 from pacfn.lab.losses import UNDEFINED
 from pacfn.lab.problem import Learnable
@@ -121,8 +122,8 @@ def defined_mean(losses: Sequence[float]) -> float:
 
 def run_trials(
     pac: Learnable[X, Y],
-    m: int,
-    n: int,
+    m: Int,
+    n: Int,
     *,
     risk: Risk = "sampled",
     test_size: int = TEST_SIZE,
@@ -142,8 +143,8 @@ def run_trials(
 
 def measure_delta(
     pac: Learnable[X, Y],
-    m: int,
-    n: int,
+    m: Int,
+    n: Int,
     *,
     risk: Risk = "sampled",
     test_size: int = TEST_SIZE,
@@ -162,7 +163,7 @@ def measure_delta(
 
 
 def _checked(
-    pac: Learnable[X, Y], m: int, risk: Risk, test_size: int, jobs: int
+    pac: Learnable[X, Y], m: Int, risk: Risk, test_size: int, jobs: int
 ) -> tuple[Setting[X, Y], int, int]:
     setting = setting_of(pac, risk, test_size)
     warn_of_arguments(setting)

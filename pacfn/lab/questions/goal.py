@@ -16,6 +16,7 @@ class Found(NamedTuple):
     m_high: int
     method: str
     cautions: tuple[str, ...]
+    table_range: tuple[int, float] | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -4,6 +4,7 @@ from functools import partial
 from typing import TypeVar
 
 from pacfn import _checks
+from pacfn._checks import Int
 from pacfn.estimators.refusals import counting_refusals
 from pacfn.lab.problem import Learnable
 from pacfn.lab.report.cautions import Cautions
@@ -22,8 +23,8 @@ Y = TypeVar("Y")
 
 def run_trial(
     pac: Learnable[X, Y],
-    m: int,
-    index: int = 0,
+    m: Int,
+    index: Int = 0,
     *,
     risk: Risk = "sampled",
     test_size: int = TEST_SIZE,

@@ -1,8 +1,10 @@
 """The least m where δ can rise again, as it does on a table. Sizes are tried from the bottom up."""
 
 import math
+from collections.abc import Iterator
 from typing import Generic, TypeVar
 
+from pacfn.lab.questions import luck
 from pacfn.lab.questions.delta import least_epsilon
 from pacfn.lab.questions.goal import Found, Goal
 from pacfn.lab.running.run import Run
@@ -13,6 +15,17 @@ Y = TypeVar("Y")
 _BLOCK = 20  # trials between looks
 _PARTS = 3  # of the step of the grid in which the goal is first met
 _FURTHER = 3  # sizes tried from there on, for the interval's upper end
+
+
+class GoalNotMet(ValueError):
+    """No size of a table met the goal. `m` came nearest: it has this `delta`, and meets `epsilon`."""
+
+    def __init__(self, message: str, m: int, delta: float, epsilon: float) -> None:
+        super().__init__(message, m, delta, epsilon)
+        self.m, self.delta, self.epsilon = m, delta, epsilon
+
+    def __str__(self) -> str:
+        return str(self.args[0])
 
 
 def scan_sizes(run: Run[X, Y], goal: Goal) -> Found:
@@ -36,7 +49,25 @@ def scan_sizes(run: Run[X, Y], goal: Goal) -> Found:
         "upper end is only the largest size tried; more trials may settle it",
     ) * (high is None)
     method = f"Sizes were tried from the smallest up, on a grid of {len(sizes)} to m = {sizes[-1]}."
-    return Found(m, goal.after(low), tried[-1] if high is None else high, method, cautions)
+    found = Found(m, goal.after(low), tried[-1] if high is None else high, method, cautions)
+    return found._replace(table_range=_on_another_table(run, goal, errors, found))
+
+
+def _on_another_table(
+    run: Run[X, Y], goal: Goal, errors: "_Errors[X, Y]", found: Found
+) -> tuple[int, float] | None:
+    """Where the answer would be, if every error were lower or higher by the luck of two tables."""
+    if (of_luck := run.setting.luck()) is None:
+        return None
+    margin = luck.BETWEEN_TABLES * luck.standard_error(run, of_luck[0], found.m_high)
+
+    def meeting(epsilon: float) -> Iterator[int]:
+        for m in goal.sizes if epsilon >= 0 or run.setting.terms.quantity == "gap" else ():
+            if least_epsilon(errors.first(m, _BLOCK), goal.delta) <= epsilon:
+                yield m
+
+    easier, harder = (meeting(run.setting.epsilon + shift) for shift in (margin, -margin))
+    return min(found.m_low, next(easier, found.m)), max(found.m_high, next(harder, math.inf))
 
 
 class _Errors(Generic[X, Y]):
@@ -64,17 +95,19 @@ class _Errors(Generic[X, Y]):
         return done
 
 
-def _not_shown(run: Run[X, Y], goal: Goal, errors: _Errors[X, Y]) -> ValueError:
+def _not_shown(run: Run[X, Y], goal: Goal, errors: _Errors[X, Y]) -> GoalNotMet:
     def badness(m: int) -> tuple[float, float]:
         return errors.failures(m) / len(errors.at[m]), least_epsilon(errors.at[m], goal.delta)
 
     terms, best = run.setting.terms, min([m for m in errors.at if m] or [0], key=badness)
     errors.first(best, goal.trials)
     delta, reached = badness(best)
-    return ValueError(
+    message = (
         f"the table does not show the goal: no m up to {terms.size(goal.sizes[-1])} met "
         f"{terms.goal(run.setting.epsilon)} with δ = {goal.delta:g} on held-out rows. The best "
         f"size was {terms.at(best)}, where δ = {delta:.3g}, and "
-        f"{terms.tolerance(float(f'{reached:.3g}'))} is met at δ = {goal.delta:g}"
+        f"{terms.tolerance(float(f'{reached:.3g}'))} is met at δ = {goal.delta:g}. To see "
+        "what more data might do, use lab.forecast, or `pacfn forecast`"
         + "".join(f". Note that {caution}" for caution in run.cautions(best))
     )
+    return GoalNotMet(message, best, delta, reached)

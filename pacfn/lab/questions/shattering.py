@@ -22,6 +22,7 @@ from pacfn.pac import Concept, Learner
 X = TypeVar("X")
 
 MAX_LABELLINGS = 2**22
+_MOST_SIGNS = 20  # points, for which there are a million labellings to average over
 _FEW = 12  # points
 
 
@@ -74,6 +75,28 @@ def _by_extension(oracle: "Oracle[X]", points: Column[X]) -> tuple[set[bytes], s
 def shatters(pac: Learnable[X, bool], points: Iterable[X]) -> bool:
     """Whether the learner fits every labelling of the points."""
     return Oracle(as_problem(pac).pac.learn_fn).shatters(pack(points))
+
+
+def rademacher_complexity(pac: Learnable[X, bool], points: Iterable[X]) -> float:
+    """How well the learner's class can match labels that are tossed at random, on these points.
+
+    It is the mean, over all labellings, of the best hypothesis's share right less its share
+    wrong: 1 if the points are shattered, and near 0 for a small class. It takes up to 20 points.
+
+    >>> from pacfn import interval_pac
+    >>> rademacher_complexity(interval_pac, [1, 2, 3, 4])
+    0.84375
+    """
+    column = pack(points)
+    size = _checks.whole("the number of points", len(column), 1, _MOST_SIGNS)
+    if not (found := labellings(pac, column)):
+        raise ValueError("the learner fits no labelling of these points")
+    # A corner of this cube is a labelling, and holds its distance from the nearest that is fitted.
+    distance = np.full((2,) * size, size, np.int8)
+    distance[tuple(np.array(list(found), np.intp).T)] = 0
+    for axis in range(size):
+        distance = np.minimum(distance, np.flip(distance, axis) + 1)
+    return 1 - 2 * float(distance.mean()) / size
 
 
 class Oracle(Generic[X]):

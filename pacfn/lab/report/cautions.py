@@ -15,6 +15,7 @@ from pacfn.lab.report.terms import Risk, Terms
 Cautions: TypeAlias = tuple[str, ...]
 
 _FEW_MISTAKES = 20  # fewer expected than this measure an error to worse than a fifth
+_FEW_UNITS = 100  # rows or groups, in a table to forecast from
 FINEST = 100 * 2.0**-24  # a hundred steps of a 24-bit Float
 _MANY_COPIES = 0.05  # of the held-out rows; fewer change an error by under a twentieth of itself
 
@@ -115,6 +116,30 @@ def refuted(finding: str, bound: Relation, risk: Risk | None) -> Cautions:
     assumes = f", which assumes: {bound.assumes}" if bound.assumes else ""
     lifted = ". A test set alone can lift δ past a tight bound" * (risk == "sampled")
     return (f"{finding}, the bound {bound.name}{assumes}{lifted}",)
+
+
+def doubtful_forecast(course: str, available: int, terms: Terms) -> Cautions:
+    unit = terms.unit
+    flat = (
+        f"the measured curve is flat, or no better than a constant answer, so more {unit} are "
+        "unlikely to help; better features or another model might"
+    )
+    rises = (
+        f"the measured {terms.figure} rises with more {unit}, so this forecast cannot be trusted"
+    )
+    few = f"the table has only {available} {unit}, too few for the range to be trusted"
+    return (
+        (flat,) * (course == "flat")
+        + (rises,) * (course == "rises")
+        + (few,) * (available < _FEW_UNITS)
+    )
+
+
+def far_forecast(times: int, terms: Terms) -> Cautions:
+    return (
+        f"that is more than {times} times the table's {terms.unit}, which is too far for the "
+        "forecast or its range to be trusted",
+    )
 
 
 def _span(sizes: Collection[int]) -> str:

@@ -92,6 +92,13 @@ class Terms(NamedTuple):
             return f"Each trial's {self.loss} is sampled from a test set, and taken as measured."
         return f"{_HOW[risk]} {self.split}".strip()
 
+    def moved(self, span: tuple[int, float] | None, most: int) -> list[str]:
+        """How far the luck of a table could move its answer, if that is known."""
+        if span is None:
+            return []
+        high = f"{span[1]:,}" if span[1] <= most else f"more than {most:,}"
+        return [f"Another table of this size could give an m from {span[0]:,} to {high}."]
+
     def caveats(self, risk: Risk | None) -> list[str]:
         """The same, only where a number should never be read without it."""
         return [self.how(risk)] * (risk == "held-out" or not self.is_rate)

@@ -71,9 +71,14 @@ class Run(Generic[X, Y]):
     def cautions_of_the_problem(self, m: int) -> Cautions:
         return warned(self.setting.cautions(m, self.gen, self._trials))
 
+    def forget(self) -> "_Mishaps":
+        """Leave the mishaps so far out of later cautions."""
+        seen, self._mishaps = self._mishaps, _Mishaps()
+        return seen
+
     def cautions_at(self, m: int) -> Cautions:
         """About that size, and about the trials since this was last asked."""
-        seen, self._mishaps = self._mishaps, _Mishaps()
+        seen = self.forget()
         return warned(
             self.setting.cautions_at(m)
             + say.refusals(seen.reasons, seen.trials, seen.refused_at)

@@ -7,7 +7,7 @@ from functools import cached_property, partial
 from typing import TypeVar, cast
 
 from pacfn import _checks
-from pacfn._checks import brief
+from pacfn._checks import Int, brief
 from pacfn.columns.labels import NotTwoClasses
 from pacfn.concepts.constants import never
 from pacfn.lab.exact.error import Exact
@@ -51,6 +51,11 @@ class Drawn(Setting[X, Y]):
                 f"only the error rate can be worked out exactly, and not {self.terms.loss}; use "
                 "sampled risk"
             )
+        elif self.problem.noisy_test and callable(self.problem.noise):
+            raise NoExactError(
+                "error against labels whose noise depends on the example cannot be worked out "
+                "exactly; use sampled risk"
+            )
 
     def source(self, m: int) -> Source[X, Y]:
         points = sample_from(m, self.problem.pac.distribution)
@@ -74,6 +79,8 @@ class Drawn(Setting[X, Y]):
                 f"risk is exact, but no formula gives the error of {brief(hypothesis)} against "
                 f"{brief(target)} under this distribution; use sampled risk"
             )
+        if self.problem.noisy_test and isinstance(noise := self.problem.noise, float):
+            error = noise + (1 - 2 * noise) * error
         epsilon = self.epsilon
         return snapped(error, epsilon, 1e-12 * epsilon + min(1e-15, epsilon / 1000))
 
@@ -81,7 +88,7 @@ class Drawn(Setting[X, Y]):
     def _exact(self) -> Exact:
         return Exact(self.problem.tested_on, most=self.most_listed, tell=self.chosen)
 
-    def available(self, m: int, name: str) -> int:
+    def available(self, m: Int, name: str) -> int:
         return sample_size(m, self.problem.pac.distribution, name)
 
     def usual_max(self) -> int:
@@ -91,7 +98,11 @@ class Drawn(Setting[X, Y]):
         return usual if max_m is None else max_m, None
 
     def trend(self) -> Trend:
-        falls = self.problem.monotone and self.terms.is_rate and not self.problem.noise
+        falls = (
+            self.problem.monotone
+            and self.terms.is_rate
+            and not (self.problem.noise or self.problem.gap)
+        )
         return "error falls" if falls else "δ falls"
 
     def warnings(self) -> Cautions:

@@ -15,7 +15,7 @@ from pacfn.lab.trial import Source
 from pacfn.pac import Concept, Dataset, sample_from
 from pacfn.rand.distributions.families import unit
 from pacfn.rand.facts import may_fork_first
-from pacfn.rand.monad import Do, Rand, current_gen, do
+from pacfn.rand.monad import Do, Rand, current_gen, do, then
 from pacfn.rand.sampling import eval_rand
 from pacfn.rand.stdgen import StdGen, behind, split
 
@@ -35,7 +35,12 @@ def noisy(problem: Problem[X, Y], source: Source[X, Y]) -> Source[X, Y]:
     def draw(target: Concept[X, Y]) -> Do[tuple[Dataset[X, Y], Rand[Dataset[X, Y]]]]:
         gen = yield from current_gen
         examples, test = yield from source(target)
-        return flip(behind(gen) if points_fork else split(gen)[1], examples), test
+        return flip(behind(gen) if points_fork else split(gen)[1], examples), noisy_test(
+            test
+        ) if problem.noisy_test else test
+
+    def noisy_test(test: Rand[Dataset[X, Y]]) -> Rand[Dataset[X, Y]]:
+        return current_gen.bind(lambda gen: then(test, partial(flip, behind(gen))))
 
     return draw
 

@@ -6,7 +6,7 @@ from functools import partial
 from typing import TypeVar
 
 from pacfn import _checks
-from pacfn.lab.losses import UNDEFINED
+from pacfn.lab.losses import UNDEFINED, Loss
 from pacfn.lab.problem import Problem, loss_of
 from pacfn.lab.trial import Figure, Score, concept_from
 from pacfn.pac import Concept, Dataset
@@ -22,6 +22,8 @@ def figure_of(problem: Problem[X, Y], test_size: int | None) -> Figure[X, Y]:
         # Only the error rate has a known spread, by which to tell that the best was beaten.
         spread = 6**2 / (test_size or math.inf) if loss_of(problem).terms.is_rate else None
         return partial(_excess, best, problem.pac.epsilon, spread)
+    if problem.gap:
+        return partial(_gap, loss_of(problem), problem.pac.epsilon)
     return lambda score, _target, _examples, hypothesis: score(hypothesis)
 
 
@@ -40,6 +42,17 @@ def _excess(
     if spread is not None and error < least - 1e-9 - math.sqrt(spread * (error + least)):
         _checks.warn("a hypothesis has less error than best_in_class's, so that is not the best")
     return _less(error, least, epsilon)
+
+
+def _gap(
+    loss: Loss,
+    epsilon: float,
+    score: Score[X, Y],
+    _target: Concept[X, Y],
+    examples: Dataset[X, Y],
+    hypothesis: Concept[X, Y],
+) -> float:
+    return _less(score(hypothesis), loss.in_training(hypothesis, examples), epsilon)
 
 
 def _less(error: float, other: float, epsilon: float) -> float:

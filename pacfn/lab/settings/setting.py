@@ -1,5 +1,6 @@
 """A setting: a problem made ready to run. Code above this sees only "run trial i at size m"."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -7,6 +8,7 @@ from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, partial
 from typing import ClassVar, Generic, Literal, Self, TypeAlias, TypeVar, cast
 
+from pacfn._checks import Int
 from pacfn.estimators.refusals import TooManyRefused
 from pacfn.lab.losses import Loss
 from pacfn.lab.problem import Problem, loss_of, terms_of
@@ -64,7 +66,7 @@ class Setting(ABC, Generic[X, Y]):
         """A trial's `m` training examples and its test examples, before any noise."""
 
     @abstractmethod
-    def available(self, m: int, name: str) -> int:
+    def available(self, m: Int, name: str) -> int:
         """`m` as an int, if there can be so many examples. `name` is the argument's."""
 
     @abstractmethod
@@ -90,6 +92,17 @@ class Setting(ABC, Generic[X, Y]):
         """About the arguments, so they are given before any trial is run."""
         return ()
 
+    def baseline(self) -> float:
+        """The least figure that can be had without learning, where that is known."""
+        return math.inf
+
+    def luck(self) -> tuple["Setting[X, Y]", int] | None:
+        """Where all examples come from one fixed collection: its luck, and its size.
+
+        The first is a setting whose trials give a standard error in place of an error.
+        """
+        return None
+
     def feature_names(self) -> list[str]:
         return []
 
@@ -108,7 +121,7 @@ class Setting(ABC, Generic[X, Y]):
     def terms(self) -> Terms:
         return terms_of(self.problem)
 
-    def check_size(self, m: int, name: str = "m") -> int:
+    def check_size(self, m: Int, name: str = "m") -> int:
         return learnable_size(self.available(m, name), self.problem.pac.learn_fn)
 
     def up_to(self, largest: int) -> Self:

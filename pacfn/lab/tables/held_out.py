@@ -1,15 +1,17 @@
 """The setting of a table: a trial trains on some rows, and is scored on rows that it did not see."""
 
+import math
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import NoReturn, Self, TypeVar, final
+from functools import cached_property, partial
+from typing import NoReturn, Self, TypeVar, cast, final
 
 import numpy as np
 
 from pacfn import _checks
-from pacfn.columns.lists import zipped
+from pacfn._checks import Int
+from pacfn.columns.lists import unzip, zipped
 from pacfn.columns.storage import Indices
 from pacfn.columns.tables import Table, TableRows
 from pacfn.lab.losses import Loss
@@ -18,9 +20,10 @@ from pacfn.lab.report import cautions as say
 from pacfn.lab.report.cautions import Cautions
 from pacfn.lab.report.terms import Terms
 from pacfn.lab.settings.setting import NoExactError, Setting, Trend
+from pacfn.lab.tables.resampling import resamples, spread
 from pacfn.lab.tables.splits import Rows, Split, shuffled
-from pacfn.lab.trial import Source
-from pacfn.pac import Dataset, sample_from
+from pacfn.lab.trial import Score, Source
+from pacfn.pac import Concept, Dataset, sample_from
 from pacfn.rand.facts import law_of
 from pacfn.rand.laws import Finite
 from pacfn.rand.monad import Rand, then
@@ -105,7 +108,7 @@ class HeldOut(Setting[X, Y]):
         train, test = rows
         return examples_at(self.table, train), Rand.from_value(examples_at(self._scored, test))
 
-    def available(self, m: int, name: str) -> int:
+    def available(self, m: Int, name: str) -> int:
         if (m := _checks.whole(name, m, 0)) > self.split.most:
             raise ValueError(
                 f"{name} = {m} is too large{', and leaves nothing to test on' * (not self.split.test)}: "
@@ -138,11 +141,23 @@ class HeldOut(Setting[X, Y]):
     def cautions(self, m: int, gen: StdGen, trials: int) -> Cautions:
         return self._of_constants() + self._of_labels() + self.split.cautions + self._of_copies(m)
 
-    def _of_constants(self) -> Cautions:
+    def baseline(self) -> float:
+        return self._best_constant[1] if self.terms.quantity == "error" else math.inf
+
+    def luck(self) -> tuple[Setting[X, Y], int]:
+        plain = replace(self.problem, gap=False, noisy_test=False)
+        available = round(len(self.table) / self.split.rows_each)
+        return _Luck(plain, self.risk, self.test_size, self.given), available
+
+    @cached_property
+    def _best_constant(self) -> tuple[object, float]:
         every: Dataset[X, Y] = examples_at(self._scored, np.arange(len(self._scored)))
-        label, loss = min(self.loss.of_constants(every), key=lambda each: each[1])
-        asked = self.terms.quantity == "error"
-        return say.constant_will_do(label, loss, self.epsilon, self.terms) * asked
+        return min(self.loss.of_constants(every), key=lambda each: each[1])
+
+    def _of_constants(self) -> Cautions:
+        return say.constant_will_do(
+            self._best_constant[0], self.baseline(), self.epsilon, self.terms
+        )
 
     def _of_labels(self) -> Cautions:
         if not (self.terms.is_rate and looks_continuous(self.table)):
@@ -156,6 +171,29 @@ class HeldOut(Setting[X, Y]):
         splits = eval_rand(sample_from(10, self._draw(m)), mk_std_gen(0))
         share = np.mean([np.isin(theirs[test], ours[train]).mean() for train, test in splits])
         return say.copied_rows(float(share), m, self.terms)
+
+
+class _Luck(HeldOut[X, Y]):
+    """The same trials, but each gives the standard error of its loss over a whole table."""
+
+    def _draw(self, m: int) -> Rand[Rows]:
+        return (self.split.widely or self.split.draw)(m, m)
+
+    def judge(self, target: Concept[X, Y], test: Rand[Dataset[X, Y]]) -> Rand[Score[X, Y]]:
+        return test.bind(self._standard_error)
+
+    def _standard_error(self, examples: Dataset[X, Y]) -> Rand[Score[X, Y]]:
+        rows, split = cast("TableRows[X]", unzip(examples)[0]).rows, self.split
+        whole = len(rows) if split.widely else len(self._scored)
+
+        def score(draws: list[Indices], share: float, hypothesis: Concept[X, Y]) -> float:
+            found = spread(self.loss, examples, draws, hypothesis) * math.sqrt(
+                share * len(rows) / whole
+            )
+            return max(found, self.terms.is_rate / whole)  # no mistake in n rows still allows 1/n
+
+        blocks = rows if split.blocks is None else split.blocks[rows]
+        return then(resamples(blocks), lambda drawn: partial(score, *drawn))
 
 
 def examples_at(table: Table, rows: Indices) -> Dataset[X, Y]:

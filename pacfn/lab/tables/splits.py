@@ -1,5 +1,6 @@
 """Splits: the ways to divide a table's rows into those to train on and those to score."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 from operator import sub
@@ -38,6 +39,10 @@ class Split(NamedTuple):
     test: Table | None = None
     """Where the scored rows are, if not in the table that is trained on."""
     cautions: Cautions = ()
+    blocks: Indices | None = None
+    """For each row that is scored, a number shared with the rows that are not independent of it."""
+    widely: Draw | None = None
+    """A draw that scores every row that any trial might, where one trial scores only a few."""
 
 
 def shuffled(n: int) -> Split:
@@ -78,8 +83,21 @@ def in_time_order(n: int, horizon: int) -> Split:
         f"Each trial trains on m consecutive rows and is scored on the next {horizon:,}. The cut "
         "falls in the later half of the table, and after the largest m."
     )
-    most, draw = n - horizon, partial(_in_time_order, n, horizon)
-    return Split(draw, most, (most + 1) // 2, partial(_always, horizon), note=note)
+    half = (n - horizon + 1) // 2
+    return Split(
+        draw=partial(_in_time_order, n, horizon),
+        most=n - horizon,
+        usual=half,
+        scored=partial(_always, horizon),
+        note=note,
+        blocks=np.arange(n) // math.isqrt(n),
+        widely=partial(_later_half, n, half),
+    )
+
+
+def _later_half(n: int, half: int, m: int, _largest: int) -> Rand[Rows]:
+    cut = max(m, half)
+    return Rand.from_value((np.arange(cut - m, cut), np.arange(cut, n)))
 
 
 def _in_time_order(n: int, horizon: int, m: int, largest: int) -> Rand[Rows]:
@@ -97,6 +115,7 @@ def tested_on(test: Table, inner: Split) -> Split:
         scored=partial(_always, len(test)),
         note=f"{inner.note} Every trial is scored on one test set of {len(test):,} rows.".strip(),
         test=test,
+        blocks=None,
     )
 
 
@@ -117,6 +136,7 @@ def grouped(codes: Indices, of_groups: Split) -> Split:
         scored=partial(_times, each, of_groups.scored),
         unit="groups",
         rows_each=each,
+        blocks=codes,
         note=f"m counts whole groups, of {each:.3g} rows on average; the table has {count:,}. "
         f"{of_groups.note}".strip(),
     )

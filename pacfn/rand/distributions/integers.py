@@ -7,6 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from pacfn import _checks
+from pacfn._checks import Int
 from pacfn.columns import Column, Flat, pack
 from pacfn.rand.arrays.lanes import Lanes, Words
 from pacfn.rand.arrays.layouts import Drawn, Layout, Scan, Varying, varying
@@ -18,7 +19,7 @@ from pacfn.rand.tree import Draw, Plan
 _CHUNK = 2**20  # words
 
 
-def random_int(low: int, high: int) -> Rand[int]:
+def random_int(low: Int, high: Int) -> Rand[int]:
     """Uniform on the integers from `low` to `high`, both included."""
     low = _checks.whole("low", low, -(2**63))
     return _between(low, _checks.whole("high", high, low, low + WORD) - low)

@@ -1,0 +1,110 @@
+"""`pacfn forecast`: what more rows would buy."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Annotated, Literal
+
+import typer
+
+from pacfn import _checks, lab
+from pacfn.cli.failures import replayable
+from pacfn.cli.reading import loading, options
+from pacfn.cli.reading.options import option, several, whole
+from pacfn.cli.writing import files, formats, terminal
+from pacfn.lab.questions.forecast import FITS, MAX_M, shown, verdict
+from pacfn.lab.settings.setting import TEST_SIZE
+from pacfn.rand.sampling import eval_rand
+from pacfn.rand.stdgen import mk_std_gen
+
+_NOTE = (
+    "This is a forecast, and no guarantee. Each range is meant to hold the truth four times in "
+    "five, and covers the luck of the table as well as the shuffling and the extrapolation."
+)
+
+
+def forecast(
+    name: options.ProblemName,
+    at: Annotated[
+        Sequence[int] | None,
+        option(
+            "--at",
+            "M,M,...",
+            several(whole("m", lambda m: _checks.whole("m", m, 1, MAX_M))),
+            "The sizes to show; by default 2, 4 and 8 times the table.",
+        ),
+    ] = None,
+    epsilon: options.Epsilon = None,
+    fits: Annotated[int, option("--fits", "N", whole("fits"), "How many fits to spend.")] = FITS,
+    seed: options.Seed = None,
+    form: Annotated[Literal["table", "csv", "json"], typer.Option("--format")] = "table",
+    plot: options.Plot = None,
+    jobs: options.Jobs = 1,
+) -> None:
+    """Forecast a table's mean error with more rows, and how many rows would reach ε."""
+    choice = loading.Choice(spec=name, epsilon=epsilon)
+    loaded = loading.load(choice, [None])
+    problem = loaded.problem
+    measure = lab.forecast(problem, fits=fits, jobs=jobs, progress=lambda done: advance(done))
+    files.check_figure(plot, loaded.inputs)
+    seed = options.settle_seed(seed)
+    with replayable(choice, seed, None, TEST_SIZE), terminal.progress(name, fits) as advance:
+        terminal.shield_workers(jobs)
+        found = eval_rand(measure, mk_std_gen(seed))
+
+    errors, size = (
+        {m: found.error(m) for m in at or map(int, found.columns["m"])},
+        found.sample_size(),
+    )
+    rows = [
+        {"m": m, "mean_error": e.value, "low": e.low, "high": e.high} for m, e in errors.items()
+    ]
+    far = [
+        f"at m = {m:,}, {caution}"
+        for m, e in [*errors.items(), (size.value, size)]
+        for caution in e.cautions
+    ]
+    cautions, terms = [*found.cautions, *far], found._terms
+    if form == "json":
+        document = formats.json_document(
+            "forecast",
+            problem=name,
+            seed=seed,
+            settings={
+                "epsilon": found.epsilon,
+                "fits": fits,
+                "loss": terms.figure,
+                "unit": terms.unit,
+            },
+            answer=verdict(found),
+            sample_size=asdict(size),
+            rows=rows,
+            measured=[
+                {"m": m, "mean_error": e}
+                for m, e in zip(found.sizes, found.mean_errors, strict=True)
+            ],
+            cautions=cautions,
+        )
+        terminal.emit(document)
+    elif form == "csv":
+        terminal.emit(formats.csv_lines([rows[0], *(row.values() for row in rows)]))
+        terminal.tell(verdict(found))
+    else:
+        terminal.emit(f"{verdict(found)}\n\n")
+        ranges = {m: shown(error, terms) for m, error in errors.items()}
+        terminal.print_table(
+            [terms.unit, terminal.heading(f"mean {terms.shown}"), "80% range"],
+            (
+                [f"{m:,}", f"{r.value:.3g}", f"{r.low:.3g} to {r.high:.3g}"]
+                for m, r in ranges.items()
+            ),
+        )
+        terminal.emit(f"\n{_NOTE} {terms.split}".rstrip() + "\n")
+    for caution in cautions:
+        terminal.tell(f"note: {caution}")
+    if plot:
+        files.save_figure(
+            plot,
+            lambda figure: lab.plot_forecast(
+                figure.add_subplot(), problem, found, up_to=max(errors)
+            ),
+        )

@@ -1,0 +1,206 @@
+"""What would more rows buy? A curve is fitted to a table's mean errors, and followed beyond it."""
+
+import math
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TypeVar
+
+import numpy as np
+
+from pacfn import _checks
+from pacfn._checks import Int
+from pacfn.lab.losses import UNDEFINED
+from pacfn.lab.problem import Learnable
+from pacfn.lab.questions import luck
+from pacfn.lab.questions.goal import grid
+from pacfn.lab.questions.power_law import Mean, PowerLaw, fit
+from pacfn.lab.report import cautions as say
+from pacfn.lab.report.html import columns_table
+from pacfn.lab.report.terms import Terms
+from pacfn.lab.running.choosing import setting_of
+from pacfn.lab.running.run import Progress, Run, using_trials
+from pacfn.rand.monad import Rand
+from pacfn.rand.stdgen import StdGen
+
+X = TypeVar("X")
+Y = TypeVar("Y")
+
+FITS = 100
+MAX_M = 10**15
+_FITTED = 6  # the largest sizes, two to a doubling. Smaller samples follow another law.
+_SMALLER = 4  # sizes below those, one to a doubling, which get a few fits each
+_GAIN = 0.35  # the share of the forecast gain by which it may be wrong
+_FAR = 16  # times the table, past which a forecast gets a caution
+_NEVER = 1000  # times the table, past which a size counts as never reached
+
+
+@dataclass(frozen=True)
+class Range:
+    """A forecast figure, with a range that should hold the truth four times in five."""
+
+    value: float
+    low: float
+    high: float
+    cautions: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        value, low, high = (f"{x:,}" if isinstance(x, int) else f"{x:.3g}" for x in self._figures())
+        return "\n".join([f"{value} (80% range {low} to {high})", *self.cautions])
+
+    def _figures(self) -> tuple[float, float, float]:
+        return self.value, self.low, self.high
+
+
+@dataclass(frozen=True, repr=False)
+class Forecast:
+    """The mean error to expect at any sample size. It is an estimate, and never a guarantee."""
+
+    sizes: tuple[int, ...]
+    """The sizes that were measured."""
+    mean_errors: tuple[float, ...]
+    """At each of them."""
+    available: int
+    """How many rows the table has, or groups if it has groups."""
+    epsilon: float
+    """The problem's own."""
+    cautions: tuple[str, ...]
+    _law: PowerLaw
+    _margins: tuple[float, ...]
+    """Half the width of the range at each measured size."""
+    _terms: Terms = field(compare=False)
+
+    def error(self, m: Int) -> Range:
+        """The mean error, or loss, to expect from `m` examples."""
+        m = _checks.whole("m", m, 1, MAX_M)
+        return replace(self._at(m), cautions=self._beyond(m))
+
+    def sample_size(self, epsilon: float | None = None) -> Range:
+        """The m at which the mean error reaches `epsilon`; `math.inf` if it may never."""
+        goal = self._terms.epsilon(self.epsilon if epsilon is None else epsilon)
+        value = self._least(lambda m: self._at(m).value <= goal)
+        low = self._least(lambda m: self._at(m).low <= goal)
+        high = self._least(lambda m: self._at(m).high <= goal)
+        return Range(value, 1 if low == self.sizes[0] else low, high, self._beyond(value))
+
+    @property
+    def columns(self) -> dict[str, Sequence[float]]:
+        """The forecast at 2, 4 and 8 times the table, for `pandas.DataFrame(forecast.columns)`."""
+        sizes = [times * self.available for times in (2, 4, 8)]
+        errors, lows, highs = zip(*(self._at(m)._figures() for m in sizes), strict=True)
+        return {"m": sizes, "mean_error": errors, "low": lows, "high": highs}
+
+    def _at(self, m: int) -> Range:
+        first = self._law.first
+        if m >= first:
+            value = self._law.at(m)
+        else:  # between the measured points
+            known = [(s, e) for s, e in zip(self.sizes, self.mean_errors, strict=True) if s < first]
+            sizes, errors = zip(*known, (first, self._law.at(first)), strict=True)
+            value = float(np.interp(math.log(m), np.log(sizes), errors))
+        gain = max(0.0, self._law.at(self.sizes[-1]) - value)
+        margin = float(np.interp(math.log(m), np.log(self.sizes), self._margins)) + _GAIN * gain
+        least = 0.0 if min(self.mean_errors) >= 0 else -math.inf
+        most = 1.0 if self._terms.is_rate else math.inf
+        high = min(most, value + margin) if m >= self.sizes[0] else most
+        return Range(value, max(least, value - margin), high)
+
+    def _least(self, meets: Callable[[int], bool]) -> float:
+        sizes = grid(self.sizes[0], _NEVER * self.available, 4)
+        if (at := next((at for at, m in enumerate(sizes) if meets(m)), None)) is None:
+            return math.inf
+        between = range(sizes[at - 1] + 1 if at else sizes[0], sizes[at])
+        return between.start + bisect_left(between, True, key=meets)
+
+    def _beyond(self, m: float) -> tuple[str, ...]:
+        return say.far_forecast(_FAR, self._terms) * (_FAR * self.available < m < math.inf)
+
+    def __repr__(self) -> str:
+        lines = [
+            f"{self._terms.size(m)}: {self._terms.shown} {shown(self._at(m), self._terms)}"
+            for m in map(int, self.columns["m"])
+        ]
+        return "\n".join([verdict(self), *lines, *self.cautions])
+
+    def _repr_html_(self) -> str:
+        sizes = list(map(int, self.columns["m"]))
+        expected = [str(shown(self._at(m), self._terms)) for m in sizes]
+        columns: dict[str, Sequence[object]] = {
+            self._terms.unit: sizes,
+            self._terms.shown: expected,
+        }
+        return columns_table(columns, [verdict(self), *self.cautions])
+
+
+def shown(error: Range, terms: Terms) -> Range:
+    """A range of losses in the user's terms, which for a score turns it round."""
+    low, high = sorted(map(terms.show, (error.low, error.high)))
+    return Range(terms.show(error.value), low, high)
+
+
+def verdict(found: Forecast) -> str:
+    """The answer to "how many rows?", in one sentence."""
+    terms, size = found._terms, found.sample_size()
+    goal, have = f"a mean {terms.goal(found.epsilon)}", f"the table has {found.available:,}"
+    if size.value == math.inf:
+        hope = "" if size.low == math.inf else f"; at best it would take {terms.size(size.low)}"
+        return f"More {terms.unit} are unlikely to reach {goal}{hope} ({have})."
+    high = "never" if size.high == math.inf else f"{size.high:,}"
+    return f"Expect {goal} from about {terms.size(size.value)} (80% range {size.low:,} to {high}; {have})."
+
+
+def forecast(
+    pac: Learnable[X, Y], *, fits: int = FITS, jobs: int = 1, progress: Progress | None = None
+) -> Rand[Forecast]:
+    """What a table's learner would do with more rows, or fewer, from at most `fits` fits.
+
+    Each range covers the luck of the table, as well as the shuffling and the extrapolation.
+    """
+    setting, jobs = setting_of(pac, None), _checks.job_count(jobs)
+    fits = _checks.whole("fits", fits, 30, _checks.MAX_ROWS)
+    if (luck_of := setting.luck()) is None:
+        raise ValueError(
+            "a forecast needs a table, from lab.from_data. This problem can draw as many examples "
+            "as you like, so measure it at any size with measure_curve, or `pacfn curve`"
+        )
+    (of_luck, available), top = luck_of, setting.check_size(setting.usual_max())
+    fitted = sorted({round(top / 2 ** (i / 2)) for i in range(_FITTED)} - {0})
+    if len(fitted) < _FITTED:
+        raise ValueError(f"{available} {setting.terms.unit} are too few to forecast from")
+    smaller = sorted({fitted[0] >> i for i in range(1, _SMALLER + 1)} - {*range(8)})
+    few = max(2, fits // 33)
+    many = (fits - luck.FITS - few * len(smaller)) // _FITTED
+    plan = [(m, few) for m in smaller] + [(m, many) for m in fitted]
+
+    def measure(gen: StdGen) -> Forecast:
+        run = Run(setting, gen, jobs, progress)
+        means = [*_means(run, plan[: len(smaller)])]
+        run.forget()  # mishaps at the smallest sizes are expected, and the curve does not use them
+        if len(used := [*_means(run, plan[len(smaller) :])]) < 3:
+            raise ValueError(f"a forecast needs three sizes with a defined {setting.terms.loss}")
+        cautions = run.cautions(top)
+        spread = luck.standard_error(run, of_luck, fitted[-3])
+        law = fit(used, spread, run.setting.baseline())
+        doubts = say.doubtful_forecast(law.course, available, setting.terms)
+        return Forecast(
+            sizes=tuple(mean.m for mean in means + used),
+            mean_errors=tuple(mean.error for mean in means + used),
+            available=available,
+            epsilon=setting.epsilon,
+            cautions=say.warned(doubts) + cautions,
+            _law=law,
+            _margins=tuple(luck.ERRORS * math.hypot(spread, mean.noise) for mean in means + used),
+            _terms=setting.terms,
+        )
+
+    return using_trials(many, measure)
+
+
+def _means(run: Run[X, Y], plan: Sequence[tuple[int, int]]) -> Iterator[Mean]:
+    """At each size of the plan where the loss is defined, from that many trials."""
+    errors: dict[int, list[float]] = {m: [] for m, _ in plan}
+    for batch in run.over([(m, range(n)) for m, n in plan], train=False):
+        errors[batch.m] += [error for error in batch.errors if error != UNDEFINED]
+    for m, own in errors.items():
+        if len(own) > 1:
+            yield Mean(m, float(np.mean(own)), float(np.std(own, ddof=1)) / len(own) ** 0.5)

@@ -1,0 +1,60 @@
+"""The curve that a forecast follows: floor + scale · m^(−exponent)."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+_EXPONENTS = np.linspace(0.05, 1.5, 30)
+# How likely each is before any point is seen: most learning curves have one near 0.35.
+_USUAL = np.exp(-(np.log(_EXPONENTS / 0.35) ** 2) / (2 * 0.6**2)) / _EXPONENTS
+_BEND = 0.7  # standard errors of its luck, by which one table's curve may leave the true one
+
+
+class Mean(NamedTuple):
+    """A mean error, as measured."""
+
+    m: int
+    error: float
+    noise: float
+    """Its standard error from the shuffling alone."""
+
+
+class PowerLaw(NamedTuple):
+    """The average of several such curves, since a short run of points fits many of them."""
+
+    first: int
+    """The least m that it was fitted to."""
+    floor: float
+    parts: tuple[tuple[float, float], ...]
+    """Each curve's exponent, and its weighted height above its floor at `first`."""
+    course: Literal["falls", "flat", "rises"]
+
+    def at(self, m: float) -> float:
+        return self.floor + sum(height * (m / self.first) ** -a for a, height in self.parts)
+
+
+def fit(means: Sequence[Mean], luck: float, baseline: float) -> PowerLaw:
+    """By least squares for each exponent, with a floor of 0 or more, weighted by how well each fits.
+
+    The curve is flat unless the errors fall, and end below `baseline` by more than the table's `luck`.
+    """
+    sizes, errors, noises = np.array(means, float).T
+    first, noise = means[0].m, float(np.sqrt(np.mean(noises**2)))
+    fall = errors[:2].mean() - errors[-2:].mean()
+    if fall <= noise or errors[-1] >= baseline - 2 * luck:
+        rises = -fall > 3 * noise
+        return PowerLaw(first, float(errors[-3:].mean()), (), "rises" if rises else "flat")
+    shapes = (sizes / first) ** -_EXPONENTS[:, None]
+    centred = shapes - shapes.mean(axis=1, keepdims=True)
+    heights = (centred @ errors / (centred**2).sum(axis=1)).clip(0)
+    floors = errors.mean() - heights * shapes.mean(axis=1)
+    if errors.min() >= 0:  # then no floor is below 0, so such a curve is fitted again without one
+        heights = np.where(floors < 0, shapes @ errors / (shapes**2).sum(axis=1), heights)
+        floors = floors.clip(0)
+    misfit = ((floors[:, None] + heights[:, None] * shapes - errors) ** 2).sum(axis=1)
+    variance = max(noise**2, (_BEND * luck) ** 2, misfit.min() / (len(means) - 2), 1e-300)
+    weights = np.exp((misfit.min() - misfit) / (2 * variance)) * _USUAL
+    weights /= weights.sum()
+    parts = tuple(zip(_EXPONENTS.tolist(), (weights * heights).tolist(), strict=True))
+    return PowerLaw(first, float(weights @ floors), parts, "falls")

@@ -1,0 +1,45 @@
+"""The standard error of a loss, by the bootstrap: the scored rows are drawn again, with repeats."""
+
+import math
+from collections.abc import Sequence
+from typing import TypeVar
+
+import numpy as np
+
+from pacfn.columns import pack
+from pacfn.columns.storage import Indices
+from pacfn.lab.losses import UNDEFINED, Loss
+from pacfn.pac import Concept, Dataset, sample_from
+from pacfn.rand.distributions.integers import random_int
+from pacfn.rand.monad import Rand, then
+
+X = TypeVar("X")
+Y = TypeVar("Y")
+
+_RESAMPLES = 15
+_MOST_BLOCKS = 2000  # in one resample; more would only cost predictions
+
+
+def resamples(blocks: Indices) -> Rand[tuple[list[Indices], float]]:
+    """Draws of rows, in which those of one block stay together; and how many blocks each stands for.
+
+    `blocks` names each row's block. The second figure is a draw's size as a share of them all.
+    """
+    order = blocks.argsort(kind="stable")
+    members = np.split(order, np.flatnonzero(np.diff(blocks[order])) + 1)
+    size = min(len(members), _MOST_BLOCKS)
+
+    def rows(picks: Sequence[int]) -> tuple[list[Indices], float]:
+        draws = np.reshape(picks, (_RESAMPLES, size)).tolist()
+        return [np.concatenate([members[at] for at in each]) for each in draws], size / len(members)
+
+    return then(sample_from(_RESAMPLES * size, random_int(0, len(members) - 1)), rows)
+
+
+def spread(
+    loss: Loss, examples: Dataset[X, Y], draws: list[Indices], hypothesis: Concept[X, Y]
+) -> float:
+    """The standard deviation of the loss over those draws of the examples."""
+    losses = [loss(hypothesis, pack(examples).take(rows)) for rows in draws]
+    defined = [each for each in losses if each != UNDEFINED]
+    return float(np.std(defined, ddof=1)) if len(defined) > 2 else math.inf
