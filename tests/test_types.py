@@ -100,6 +100,35 @@ class Model:
 released: p.Learner[object, bool] = p.from_estimator(Model)
 assert_type(p.PACTuple(point, colours(), p.from_estimator(Model()), 0.1), p.PACTuple[float, str])
 assert_type(lab.from_data([1.5], [input()], p.from_estimator(Model), 0.1), lab.Problem[float, str])
+
+model = p.estimator_of(p.eval_rand(lab.run_trial(named, 5), gen).hypothesis, Model)
+assert_type(model, Model)
+table = lab.from_data([1.5], [2.5], p.from_estimator(Model), 9, scoring="r2", groups=[1], test=([1.5], [2.5]))
+assert_type(table, lab.Problem[float, float])
+assert_type(p.eval_rand(lab.forecast(table), gen).sample_size(0.1).high, float)
+assert_type(lab.online_mistakes(pac, 9), p.Rand[Sequence[int]])
+assert_type(bounds.holdout_size(0.1, 0.1), int)
+"""
+
+# NumPy's own types hold Any, so these are checked without that rule.
+WITH_NUMPY = """
+import numpy as np
+from numpy.typing import NDArray
+
+import pacfn as p
+from pacfn import bounds, lab, testing
+
+def absolute(labels: NDArray[np.float64], predictions: NDArray[np.float64]) -> float:
+    return float(np.abs(labels - predictions).sum())
+
+lab.Problem(p.interval_pac, loss=absolute)
+m = np.int64(5)
+p.sample_from(m, p.random_float)
+p.estimate_delta(p.interval_pac, m, m)
+lab.run_trials(p.interval_pac, m, m)
+lab.measure_curve(p.interval_pac, np.arange(5), m)
+testing.check_delta(p.interval_pac, m, 0.1)
+bounds.box_union(2).delta(m, 0.1)
 """
 BAD = [
     "p.PACTuple(p.random_float, p.random_interval, p.learn_box, 0.1)",
@@ -114,15 +143,24 @@ BAD = [
 ]
 
 
-# It does not check `_replace`, nor the points of a composed learner that is called directly.
-PYRIGHT_MISSES = {BAD[2], BAD[6]}
+# It does not check `_replace`.
+PYRIGHT_MISSES = {BAD[2]}
 PYRIGHT = ROOT / ".venv/pyright/node_modules/.bin/pyright"
 
 
 def by_mypy(folder):
-    command = [sys.executable, "-m", "mypy", "--strict", "--config-file=", "good.py", "bad.py"]
+    command = [
+        sys.executable,
+        "-m",
+        "mypy",
+        "--strict",
+        "--config-file=",
+        "good.py",
+        "arrays.py",
+        "bad.py",
+    ]
     ran = subprocess.run(command, cwd=folder, capture_output=True, text=True)
-    assert "checked 2 source files" in ran.stdout, ran
+    assert "checked 3 source files" in ran.stdout, ran
     found = [line.split(":", 2) for line in ran.stdout.splitlines() if ": error:" in line]
     return [(name, int(line), text) for name, line, text in found]
 
@@ -134,7 +172,7 @@ def by_pyright(folder):
     (folder / "pyrightconfig.json").write_text(json.dumps(settings))
     command = [PYRIGHT, "--outputjson", "--pythonpath", sys.executable]
     report = json.loads(subprocess.run(command, cwd=folder, capture_output=True).stdout)
-    assert report["summary"]["filesAnalyzed"] == 2
+    assert report["summary"]["filesAnalyzed"] == 3
     return [
         (os.path.basename(each["file"]), each["range"]["start"]["line"] + 1, each["message"])
         for each in report["generalDiagnostics"]
@@ -144,6 +182,7 @@ def by_pyright(folder):
 @pytest.mark.parametrize("check", [by_mypy, by_pyright])
 def test_a_users_file_passes_with_no_any_and_each_mismatch_is_rejected(check, tmp_path):
     (tmp_path / "good.py").write_text("# mypy: disallow-any-expr\n" + GOOD)
+    (tmp_path / "arrays.py").write_text(WITH_NUMPY)
     imports = "import pacfn as p; from pacfn import bounds, lab"
     (tmp_path / "bad.py").write_text("\n".join([imports, *BAD]))
     errors = check(tmp_path)

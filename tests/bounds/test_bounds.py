@@ -2,9 +2,11 @@ import math
 import pickle
 from decimal import Decimal, localcontext
 
+import numpy as np
 import pytest
-from hypothesis import assume, given
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
+from scipy.stats import binom
 
 from pacfn import bounds as b
 from pacfn.cli.commands.bound import NAMES, parameters
@@ -201,3 +203,49 @@ def test_different_bounds_differ():
 def test_bad_input(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+@pytest.mark.parametrize(("dim", "m"), [(1, 236), (2, 386), (4, 655), (8, 1151), (16, 2087)])
+def test_box_lower(dim, m):
+    lower = b.box_lower(dim)
+    assert lower.sample_size(0.01, 0.05) == m > b.vc_lower(2 * dim).sample_size(0.01, 0.05)
+    assert lower.delta(3, 1 / (4 * dim)) > 0 == lower.delta(3, 1.01 / (4 * dim))
+    assert not isinstance(lower, b.Bound)
+
+
+def test_a_default_takes_the_place_of_no_guarantee():
+    bound = b.rademacher(3)
+    assert bound.epsilon(5, 0.05, default=1.0) == 1.0
+    assert bound.epsilon(1000, 0.05, default=1.0) == bound.epsilon(1000, 0.05)
+
+
+@pytest.mark.parametrize(
+    ("epsilon", "expected", "m", "mistakes"),
+    [(0.01, 0, 299, 0), (0.05, 0.03, 694, 25), (0.01, 0.005, 2185, 14)],
+)
+def test_holdout_size(pacfn, epsilon, expected, m, mistakes):
+    assert b.holdout_size(epsilon, 0.05, expected) == m
+    assert b.holdout_error(mistakes, m, 0.05) <= epsilon < b.holdout_error(mistakes + 1, m, 0.05)
+    said = pacfn(f"bound holdout --epsilon {epsilon} --expected {expected} --delta 5%").out
+    assert f"m = {m} test examples, with at most {mistakes} mistakes" in said
+
+
+@settings(max_examples=20)
+@given(st.floats(0.05, 0.9), st.floats(0.001, 0.6), st.floats(0.01, 0.7), st.floats(0.1, 0.99))
+def test_holdout_size_is_the_least_from_which_every_size_has_the_power(
+    epsilon, delta, share, power
+):
+    m = b.holdout_size(epsilon, delta, share * epsilon, power)
+    sizes = np.arange(m - 1, 3 * m + 50)
+    marks = binom.ppf(delta, sizes, epsilon)
+    marks -= binom.cdf(marks, sizes, epsilon) > delta
+    enough = binom.cdf(marks, sizes, share * epsilon) >= power
+    assert (enough[0], enough[1:].all()) == (False, True)
+
+
+@pytest.mark.parametrize(
+    ("expected", "message"), [(0.05, "must be below epsilon"), (0.04999, "too close")]
+)
+def test_a_test_set_that_cannot_show_the_goal(expected, message):
+    with pytest.raises(ValueError, match=message):
+        b.holdout_size(0.05, 0.05, expected)

@@ -95,6 +95,7 @@ def test_complexity(pacfn):
         ("46", "88"),
         ("76", ""),
     ]
+    assert [r["box_lower"] for r in table] == ["22", "37"]
     assert "Assumes" in err
     assert "Error is exact" in err
     assert [r["m"] for r in json.loads(pacfn(f"{line} --format json").out)["rows"]] == [
@@ -129,17 +130,19 @@ def test_bound(pacfn, line, key, value):
 
 def test_a_problem_lists_its_bounds_tightest_first(pacfn):
     out = pacfn("bound box --dim 4 --epsilon 0.01 --delta 0.05").out
-    sizes = [int(m) for m in re.findall(r"\): m = (\d+)", out)]
+    *sizes, necessary = [int(m) for m in re.findall(r"\): m = (\d+)", out)]
+    assert necessary == 655
+    assert "box_lower" not in pacfn("bound box --dim 4 --epsilon 0.1 --delta 0.05").out
     assert sizes[:2] == [1312, 4061]
     assert sizes == sorted(sizes)
-    assert out.count("formula:") == out.count("assumes:") == 9
+    assert out.count("formula:") == out.count("assumes:") == 10
     assert "no epsilon below 1" in pacfn("bound box-union --dim 1 --m 3 --delta 0.05").out
 
 
 def test_list_version_and_help(pacfn):
     assert set(pacfn("list").out.split()) >= {*PROBLEMS, *NAMES}
     assert pacfn("--version") == (0, f"pacfn {p.__version__}\n", "")
-    for command in ("curve", "bound", "complexity", "show", "vc", "reproduce", "list"):
+    for command in ("curve", "bound", "complexity", "forecast", "show", "vc", "reproduce", "list"):
         text = re.sub(r"\x1b\[[\d;]*m", "", pacfn(f"{command} --help").out)
         assert f"Example: pacfn {command}" in text
 

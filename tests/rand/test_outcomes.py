@@ -189,3 +189,17 @@ def test_a_rand_shows_what_it_draws():
     dist = p.mixture([(p.vector_of(3, p.normal(0, 2)).map(sum), 1), (p.choice("ab"), 1)])
     assert repr(dist) == "<Rand: mixture(vector_of(3, normal(0, 2)).map(sum), choice('a', 'b'))>"
     assert repr(p.fork(p.random_box)) == "<Rand: fork(random_box)>"
+
+
+@pytest.mark.parametrize("again", [1, 3, 6])
+def test_a_die_that_is_rolled_again_is_given_up_on_soon(again):
+    rolls = []
+
+    @p.do
+    def die():
+        while rolls.append(0) or (face := (yield from p.random_int(1, 6))) == again:
+            pass
+        return face
+
+    assert p.outcomes(die) == Nothing
+    assert len(rolls) < 5000  # going through every shorter path first takes 370,000

@@ -1,0 +1,173 @@
+"""Forecasts. How often their ranges hold is measured in benchmarks/forecasts.py."""
+
+import csv
+import io
+import json
+import math
+import pickle
+from pathlib import Path
+
+import numpy as np
+import pytest
+from matplotlib.figure import Figure
+from stand_in_models import Nearest
+from support import at_most, draw
+
+import pacfn as p
+from pacfn import lab
+
+
+def mean_label(data):
+    return p.Constant(float(np.mean([y for _, y in data])))
+
+
+def squared(labels, predictions):
+    return np.mean((labels - predictions) ** 2)
+
+
+def cube(seed, rows=500, **options):
+    """The tightest box inside the unit cube of 4 dimensions, whose mean error is known."""
+    points = np.random.default_rng(seed).uniform(0, 1.05, (rows, 4))
+    return lab.from_data(points, (points <= 1).all(axis=1), p.learn_hyperbox, 0.01, **options)
+
+
+def true_error(m):
+    mass = 1.05**-4
+    return mass * (1 - ((mass * m - 1) / (mass * m + 1)) ** 4)
+
+
+def test_the_range_holds_the_truth_inside_the_table_and_beyond():
+    found = [draw(lab.forecast(cube(seed))) for seed in range(25)]
+    for m in (30, 200, 2000):
+        said = [each.error(m) for each in found]
+        assert at_most(sum(not r.low <= true_error(m) <= r.high for r in said), 25, 0.2)
+    ahead = np.mean([abs(each.error(2000).value - true_error(2000)) for each in found])
+    assert ahead < np.mean([abs(each.mean_errors[-1] - true_error(2000)) for each in found]) / 2
+
+
+def test_a_size_is_where_the_error_reaches_its_goal():
+    found = draw(lab.forecast(cube(0)))
+    size = found.sample_size(0.03)
+    assert size.low <= size.value <= size.high
+    for m, end in ((size.value, "value"), (size.low, "low"), (size.high, "high")):
+        assert getattr(found.error(m), end) <= 0.03 < getattr(found.error(m - 1), end)
+    assert found.sample_size() == found.sample_size(0.01)
+    assert found.sample_size(1e-9).value == math.inf
+    assert (found.error(8000).cautions, len(found.error(8001).cautions)) == ((), 1)
+    assert pickle.loads(pickle.dumps(found)) == found
+
+
+def test_it_spends_at_most_a_hundred_fits_and_workers_change_nothing():
+    fits, told, table = [], [], cube(0)
+    counting = table.pac._replace(learn_fn=lambda data: fits.append(0) or p.learn_hyperbox(data))
+    found = draw(lab.forecast(counting, progress=told.append))
+    assert 90 < len(fits) == sum(told) <= 100
+    assert found == draw(lab.forecast(table, jobs=2))
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_coin_flips_forecast_a_half(seed):
+    rng = np.random.default_rng(seed)
+    table = lab.from_data(
+        rng.normal(size=(500, 2)), rng.random(500) < 0.5, p.from_estimator(Nearest), 0.4
+    )
+    found = draw(lab.forecast(table))
+    assert abs(found.error(10**5).value - 0.5) < 5 * 0.5 / 500**0.5
+    assert found.sample_size(0.4).value == math.inf
+    assert "unlikely to help" in found.cautions[0] or "rises" in found.cautions[0]
+    assert repr(found).startswith("More rows are unlikely to reach a mean error ≤ 0.4")
+
+
+def test_a_curve_that_rises_and_a_small_table_are_told():
+    def tiring(data):
+        return p.HalfLine(0.5 + len(data) / 200)
+
+    xs = np.linspace(0, 1, 80)
+    found = draw(lab.forecast(lab.from_data(xs, xs > 0.5, tiring, 0.1)))
+    assert ["rises" in found.cautions[0], "only 80 rows" in found.cautions[1]] == [True, True]
+
+
+LABELS = np.random.default_rng(0).normal(size=2000)
+
+
+@pytest.mark.parametrize(
+    ("options", "independent"),
+    [
+        ({}, 2000),
+        ({"horizon": 1}, 1000),
+        ({"test": (range(200), LABELS[:200])}, 200),
+        ({"groups": np.arange(2000) // 10, "labels": LABELS[:200].repeat(10)}, 200),
+    ],
+)
+def test_the_luck_of_the_table_is_that_of_its_independent_rows(options, independent):
+    given = {"features": range(2000), "labels": LABELS, "learn_fn": mean_label, "epsilon": 0.5}
+    found = draw(lab.forecast(lab.from_data(**given | options, loss=squared), fits=400))
+    said = found.error(found.sizes[-1])
+    luck = 1.25 * (2 / independent) ** 0.5  # a squared normal has variance 2
+    shuffling = 1.25 * (2 / 60) ** 0.5 if "horizon" in options else 0  # of 60 single rows
+    assert (said.high - said.low) / 2 == pytest.approx(math.hypot(luck, shuffling), rel=0.45)
+
+
+def test_what_cannot_be_forecast_is_refused():
+    with pytest.raises(ValueError, match="needs a table"):
+        lab.forecast(p.interval_pac)
+    with pytest.raises(ValueError, match="5 groups are too few"):
+        lab.forecast(cube(0, groups=np.arange(500) % 5))
+    with pytest.raises(ValueError, match="fits must be at least 30"):
+        lab.forecast(cube(0), fits=5)
+
+
+def test_the_figure():
+    found = draw(lab.forecast(cube(0)))
+    ax = lab.plot_forecast(Figure().add_subplot(), cube(0), found)
+    lines = {line.get_label(): line for line in ax.lines}
+    within, beyond = lines["fitted, within the table"], lines["forecast, beyond the table"]
+    assert tuple(lines["measured"].get_ydata()) == found.mean_errors
+    assert within.get_xdata()[-1] == beyond.get_xdata()[0] == 500
+    assert within.get_linestyle() != beyond.get_linestyle()
+    assert lines["the goal: error ≤ 0.01"].get_ydata()[0] == 0.01
+
+
+def test_the_command(pacfn):
+    Path("own.py").write_text(
+        "import numpy as np, pacfn as p\nfrom pacfn import lab\n"
+        "x = np.random.default_rng(0).uniform(0, 1.05, (500, 4))\n"
+        "table = lab.from_data(x, (x <= 1).all(axis=1), p.learn_hyperbox, 0.01)"
+    )
+    found, line = draw(lab.forecast(cube(0)), 1), "forecast own.py:table --seed 1"
+    status, out, err = pacfn(f"{line} --epsilon 2% --plot f.png")
+    assert (status, err, Path("f.png").exists()) == (0, "", True)
+    assert out.startswith(
+        f"Expect a mean error ≤ 0.02 from about {found.sample_size(0.02).value} rows"
+    )
+    assert all(m in out for m in ("1,000", "2,000", "4,000", "no guarantee"))
+    _, out, err = pacfn(f"{line} --at 50,1e5 --format csv")
+    rows = list(csv.DictReader(io.StringIO(out)))
+    assert [float(row["high"]) for row in rows] == [found.error(m).high for m in (50, 10**5)]
+    assert "more than 16 times" in err
+    assert (
+        json.loads(pacfn(f"{line} --epsilon 1e-9 --format json").out)["sample_size"]["value"]
+        is None
+    )
+    assert pacfn("forecast interval").status == 2
+
+
+def test_complexity_says_how_far_another_table_could_move_it():
+    small, large = (
+        draw(lab.sample_complexity(cube(0, rows), 0.04, 0.3, trials=20)) for rows in (500, 4000)
+    )
+    for found in (small, large):
+        low, high = found.table_range
+        assert low <= found.m_low <= found.m_high <= high
+        assert f"Another table of this size could give an m from {low} to" in str(found)
+    assert small.table_range[1] / small.table_range[0] > large.table_range[1] / large.table_range[0]
+    assert draw(lab.sample_complexity(p.interval_pac, 0.3, 0.3, trials=30)).table_range is None
+
+
+def test_a_missed_goal_carries_the_best_size():
+    with pytest.raises(ValueError, match="pacfn forecast") as caught:
+        draw(lab.sample_complexity(cube(0, 100), 0.01, 0.3, trials=20))
+    error = pickle.loads(pickle.dumps(caught.value))
+    best = draw(lab.run_trials(cube(0, 100), error.m, 20))
+    assert isinstance(error, lab.GoalNotMet)
+    assert (error.delta, error.epsilon) == (best.delta().delta, best.epsilon(0.3))
