@@ -6,14 +6,10 @@ import warnings
 from collections.abc import Iterable
 from decimal import Decimal
 from numbers import Integral, Real
-from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
-A = TypeVar("A")
-
-Int: TypeAlias = int | np.integer[Any]
-"""A whole number as users may give it: Python's, or NumPy's."""
+from pacfn._types import A, Int
 
 MAX_VALUES = 200_000_000  # in one sample: points times coordinates
 MAX_DIM = 10_000
@@ -62,7 +58,7 @@ def listed(xs: Iterable[A]) -> list[A]:
     if isinstance(xs, Undrawn):
         warn_undrawn("was given in place of a list, and counts as a list of that one Rand")
     elif isinstance(xs, np.ndarray) and xs.ndim == 1 and xs.dtype.kind in "biuf":
-        return xs.tolist()  # type: ignore[no-any-return]  # a list of its items
+        return list(xs.tolist())
     elif hasattr(xs, "columns") and hasattr(xs, "shape"):
         raise TypeError(
             f"expected a list, got a {type(xs).__name__}, which lists its columns and not its "

@@ -5,6 +5,7 @@ from functools import partial, wraps
 from typing import TypeAlias, TypeVar, cast
 
 from pacfn import _checks
+from pacfn._types import A, X, Y
 from pacfn.columns import pack
 from pacfn.columns.labels import label, labels_in
 from pacfn.columns.lists import unzip, zipped
@@ -13,9 +14,6 @@ from pacfn.rand.monad import Rand, current_gen
 from pacfn.rand.sequences import sample_size
 from pacfn.rand.stdgen import StdGen
 
-A = TypeVar("A")
-X = TypeVar("X")
-Y = TypeVar("Y")
 F = TypeVar("F", bound=Callable[..., object])
 
 _Pac: TypeAlias = tuple[Rand[X], Rand[Callable[[X], Y]], Learn[X, Y], float]

@@ -2,15 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar, final
+from typing import Any, Generic, final
 
 import numpy as np
 
+from pacfn._types import A, B
 from pacfn.columns import Column, Flat, Rows, pack
 from pacfn.columns.forms import on_columns
-
-A = TypeVar("A")
-B = TypeVar("B")
 
 
 def vectorized(f: Callable[[A], B]) -> Callable[[A], B]:

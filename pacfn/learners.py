@@ -4,14 +4,12 @@ import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Generic, TypeAlias, TypeVar, final
+from typing import Generic, TypeAlias, final
 
+from pacfn._types import X, Y
 from pacfn.rand.monad import Rand
 from pacfn.rand.sampling import eval_rand
 from pacfn.rand.stdgen import StdGen, behind, split
-
-X = TypeVar("X")
-Y = TypeVar("Y")
 
 Learn: TypeAlias = Callable[[Sequence[tuple[X, Y]]], Callable[[X], Y]]
 

@@ -19,9 +19,9 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Generic, NamedTuple, TypeAlias, TypeVar
 
-from pacfn._checks import Int
 from pacfn._guards import checked
 from pacfn._show import show
+from pacfn._types import Int
 from pacfn.columns.forms import on_columns
 from pacfn.columns.labels import mistakes
 from pacfn.prelude import map, mean, zip

@@ -8,8 +8,8 @@ NumPy arrays where it can.
 """
 
 from collections.abc import Callable, Sequence
-from typing import TypeVar
 
+from pacfn._types import A, B
 from pacfn.columns import Column, Rows
 from pacfn.columns import pack as as_list
 from pacfn.columns.forms import on_columns
@@ -18,9 +18,6 @@ from pacfn.columns.lists import fmap as map
 from pacfn.columns.lists import foldr, maximum, mean, minimum, select, unzip
 
 __all__ = ["as_list", "filter", "foldr", "fst", "map", "maximum", "mean", "minimum", "snd", "zip"]
-
-A = TypeVar("A")
-B = TypeVar("B")
 
 
 def zip(xs: Sequence[A], ys: Sequence[B]) -> Sequence[tuple[A, B]]:

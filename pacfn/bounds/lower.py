@@ -1,4 +1,4 @@
-"""How many examples are necessary. docs/bounds.md has the hard distribution."""
+"""Lower bounds: how many examples any learner needs. docs/bounds.md proves them."""
 
 import math
 from abc import ABC
@@ -99,7 +99,10 @@ class box_lower(LowerBound):
 
 @lru_cache(maxsize=2)
 def _wrong_guesses(n: int) -> Array:
-    """Row r - 1, column k: the log chance of r wrong guesses or more, after k light draws."""
+    """Row r - 1, column k: the log chance of r wrong guesses or more, after k light draws.
+
+    Summed in this way no terms cancel. It stops where under 1e-13 is left, which lowers the bound.
+    """
     wrong = np.arange(n + 1)
     chances = np.empty((math.ceil(n * (math.log(n) + 30)) + 1, n + 1))
     chances[0] = np.exp(log_choose(n, n) - n * math.log(2))

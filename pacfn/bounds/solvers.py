@@ -6,7 +6,8 @@ from abc import ABC, abstractmethod
 from math import log
 from typing import ClassVar, Literal, TypeAlias
 
-from pacfn._checks import Int, fraction, whole
+from pacfn._checks import fraction, whole
+from pacfn._types import Int
 
 Quantity: TypeAlias = Literal["error", "excess", "gap"]
 """What ε limits: a hypothesis's error, that less the best in its class, or less its training error."""

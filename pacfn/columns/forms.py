@@ -32,12 +32,11 @@ class Forms(Generic[R]):
 
     def find(self, f: object) -> Callable[..., R] | None:
         """The form of `f`, given the arguments that `f` already holds."""
-        kind = type(f)
-        if form := self._forms.get(id(kind.__call__)):
+        if form := self._forms.get(id(type(f).__call__)):
             return MethodType(form, f)
-        if kind is partial:
-            form = None if f.keywords else self._forms.get(id(f.func))  # type: ignore[attr-defined]  # mypy cannot narrow by `kind`
-            return form and partial(form, *f.args)  # type: ignore[attr-defined]  # as above
+        if type(f) is partial:
+            form = None if f.keywords else self._forms.get(id(f.func))
+            return form and partial(form, *f.args)
         return self._forms.get(id(f))
 
 

@@ -1,16 +1,14 @@
 """What a concept may return, so that a faulty one is an error and not a count of mistakes."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import TypeVar, cast
+from typing import cast
 
 import numpy as np
 
 from pacfn._checks import Undrawn, brief, plain
+from pacfn._types import X, Y
 from pacfn.columns.lists import fmap, unzip
 from pacfn.columns.storage import Column, Flat, Mask, Scalars, pack
-
-X = TypeVar("X")
-Y = TypeVar("Y")
 
 _BOOL = np.dtype(bool)
 _ONE_LABEL = "an example must hold one label and a concept must return one label"

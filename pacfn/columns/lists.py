@@ -1,18 +1,16 @@
 """Haskell's list functions. Each agrees with the Python in its docstring."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pacfn._checks import brief, plain
+from pacfn._types import A, B
 from pacfn.columns.forms import on_columns, on_folds
 from pacfn.columns.records import held_apart, records
 from pacfn.columns.storage import Column, Flat, Lazy, Mask, Rows, pack
-
-A = TypeVar("A")
-B = TypeVar("B")
 
 
 def fmap(f: Callable[[A], B], xs: Iterable[A]) -> Column[B]:

@@ -5,11 +5,10 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import Any, NamedTuple, TypeVar, cast, final
+from typing import Any, NamedTuple, cast, final
 
+from pacfn._types import A_co
 from pacfn.columns.storage import Column, Items, Places, Rows, by_position, dtype_kind
-
-A_co = TypeVar("A_co", covariant=True)
 
 
 class Shape(NamedTuple):

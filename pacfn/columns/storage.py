@@ -6,15 +6,13 @@ from abc import abstractmethod
 from array import array as c_array
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from operator import itemgetter
-from typing import Any, TypeAlias, TypeVar, cast, final, overload
+from typing import Any, TypeAlias, cast, final, overload
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from pacfn import _checks
-
-A = TypeVar("A")
-A_co = TypeVar("A_co", covariant=True)
+from pacfn._types import A, A_co
 
 Array: TypeAlias = NDArray[Any]  # the dtype is known only at run time; users see Python values
 Mask: TypeAlias = NDArray[np.bool_]
@@ -216,7 +214,6 @@ class Rows(Column[A_co]):
         return cast("A_co", Items(row) if self.listed else row)
 
 
-_COLUMNS = frozenset({Flat, Lazy, Rows, Scalars})  # quicker to ask than an abstract base class
 _WIDTHS: dict[type, type] = {
     **dict.fromkeys((float, np.float64, np.float32), float),
     **dict.fromkeys((int, np.int64, np.int32), np.int64),
@@ -251,8 +248,8 @@ def _objects(xs: Sequence[object]) -> Array:
 
 def pack(xs: Iterable[A]) -> Column[A]:
     """The same values as a column, read once. Any that an array would alter stay objects."""
-    if type(xs) in _COLUMNS or isinstance(xs, Column):
-        return xs  # type: ignore[return-value]  # mypy cannot narrow by `in`
+    if type(xs) is Flat or type(xs) is Rows or type(xs) is Lazy or isinstance(xs, Column):
+        return xs  # the first three tests are quicker than the last, and trials make many
     items: list[Any] = xs if type(xs) is list else _checks.listed(xs)
     types = list(map(type, items))
     # Counting is quicker than hashing, and the items are nearly always of one type.
@@ -268,7 +265,7 @@ def pack(xs: Iterable[A]) -> Column[A]:
         if width is float and np.isnan(array).any():
             return WithNan(array, _objects(items))
         return Scalars(array, types[0]) if issubclass(types[0], np.generic) else Flat(array)
-    listed = kinds <= {Items, *_COLUMNS}
+    listed = kinds <= {Items, Flat, Lazy, Rows, Scalars}
     if (listed or kinds == {tuple}) and len(set(map(len, items))) == 1 and items[0]:
         rows = list(map(tuple, items)) if listed else items
         return Rows(by_position(rows), listed)

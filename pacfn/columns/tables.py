@@ -9,14 +9,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from numbers import Real
-from typing import Any, TypeVar, cast, final
+from typing import Any, cast, final
 
 import numpy as np
 
 from pacfn._checks import brief
+from pacfn._types import A_co
 from pacfn.columns.storage import Column, Indices, Places
-
-A_co = TypeVar("A_co", covariant=True)
 
 _AT_ONCE = 256  # rows of a sparse matrix that are made dense together
 

@@ -2,14 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 from functools import partial
-from typing import TypeVar
 
 from pacfn import _checks
+from pacfn._types import X, Y
 from pacfn.columns import pack
 from pacfn.pac import Concept, Dataset, Learner, error_of
-
-X = TypeVar("X")
-Y = TypeVar("Y")
 
 
 def erm(hypotheses: Iterable[Concept[X, Y]]) -> Learner[X, Y]:

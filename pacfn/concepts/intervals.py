@@ -11,9 +11,10 @@ from typing import final
 
 from pacfn._checks import plain
 from pacfn._toolz import pipe
+from pacfn._types import X
 from pacfn.concepts.constants import never
 from pacfn.concepts.shapes import ConceptClass, Parameters
-from pacfn.pac import Concept, Dataset, PACTuple, X
+from pacfn.pac import Concept, Dataset, PACTuple
 from pacfn.prelude import as_list, filter, fst, map, maximum, minimum, snd
 from pacfn.rand.distributions.primitives import random_float
 from pacfn.rand.monad import Do, do

@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-from typing import Generic, NamedTuple, TypeVar, cast
+from typing import Generic, NamedTuple, cast
 
 import numpy as np
 
 from pacfn._checks import brief
+from pacfn._types import A, Y
 from pacfn.columns import Array, Column, Flat, pack
 from pacfn.columns.labels import Quantities
 from pacfn.columns.records import held_apart
-
-A = TypeVar("A")
-Y = TypeVar("Y")
 
 
 def matrix(points: Column[object]) -> Array:

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Generic, Never, Protocol, TypeVar, cast, final
+from typing import Generic, Never, Protocol, cast, final
 
 import numpy as np
 
 from pacfn import _checks
+from pacfn._types import A, Y
 from pacfn.columns import Array, Column, Flat, pack
 from pacfn.columns.forms import on_columns
 from pacfn.columns.labels import truths
@@ -15,9 +16,6 @@ from pacfn.columns.tables import Features, TableRows
 from pacfn.estimators.encoding import Classes, matrix
 from pacfn.estimators.library import rows_of
 from pacfn.estimators.refusals import Refused, Training
-
-A = TypeVar("A")
-Y = TypeVar("Y")
 
 _LOST_TYPES = (
     "a classifier was fitted to a list of examples, and so took a frame's categories for plain "

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterator
 from copy import deepcopy
 from dataclasses import dataclass, replace
-from typing import TypeVar, final
+from typing import final
 
 from pacfn._checks import brief
+from pacfn._types import Y
 from pacfn.columns import Column
 from pacfn.columns.labels import labels_in
 from pacfn.columns.lists import unzip
@@ -16,8 +17,6 @@ from pacfn.estimators.encoding import Classes
 from pacfn.estimators.fitted import Classifier, Fitted
 from pacfn.estimators.refusals import Training
 from pacfn.pac import Concept, Dataset
-
-Y = TypeVar("Y")
 
 
 def from_estimator(

@@ -5,11 +5,9 @@ from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from copy import deepcopy
 from itertools import count
-from typing import TypeVar
 
+from pacfn._types import A
 from pacfn.columns.tables import TableRows
-
-A = TypeVar("A")
 
 
 def unfitted_copy(model: A) -> A:

@@ -9,19 +9,18 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import Generic, NamedTuple, TypeAlias, TypeVar, cast, final
+from typing import Generic, NamedTuple, TypeAlias, cast, final
 
 import numpy as np
 
 from pacfn import _checks
+from pacfn._types import Y
 from pacfn.columns import Column
 from pacfn.columns.forms import on_columns
 from pacfn.columns.lists import repeated
 from pacfn.columns.storage import Indices
 from pacfn.columns.tables import TableRows
 from pacfn.estimators.encoding import matrix
-
-Y = TypeVar("Y")
 
 _Ask: TypeAlias = Callable[[Column[object]], object]
 

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from pacfn import eval_rand
 from pacfn.lab.catalogue import named_problem
 from pacfn.lab.claims import claims_of
 from pacfn.lab.problem import Problem
@@ -10,7 +11,6 @@ from pacfn.lab.questions.curves import Curve, measure_curve, refutes
 from pacfn.lab.questions.delta import run_trials
 from pacfn.lab.report.terms import Risk
 from pacfn.rand.monad import Do, Rand, current_gen, do
-from pacfn.rand.sampling import eval_rand
 
 
 class CurveToDraw(NamedTuple):

@@ -7,7 +7,7 @@ from types import MappingProxyType
 from typing import Any, Literal, NamedTuple, TypeAlias, overload
 
 import pacfn
-from pacfn import _checks, bounds
+from pacfn import PACTuple, Rand, _checks, bounds
 from pacfn.bounds import Bound
 from pacfn.concepts.boxes import BOXES
 from pacfn.concepts.circles import CIRCLES
@@ -19,8 +19,6 @@ from pacfn.concepts.k_intervals import UNIONS
 from pacfn.concepts.shapes import ConceptClass
 from pacfn.concepts.stumps import STUMPS
 from pacfn.lab.problem import Problem, at_epsilon
-from pacfn.pac import PACTuple
-from pacfn.rand.monad import Rand
 
 MAX_CROSS_DIM = 256  # its description grows as the square of the dimension
 

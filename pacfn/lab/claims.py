@@ -1,15 +1,13 @@
 """A problem's bounds, as tables and figures show them beside its measurements."""
 
 import math
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
+from pacfn._types import X, Y
 from pacfn.bounds import LowerBound, NoGuarantee
 from pacfn.bounds.solvers import Relation
 from pacfn.lab.problem import Problem, surviving, terms_of
 from pacfn.lab.report.terms import QUANTITIES
-
-X = TypeVar("X")
-Y = TypeVar("Y")
 
 
 class Claim(NamedTuple):

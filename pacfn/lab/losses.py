@@ -5,21 +5,19 @@ import warnings
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterator
-from typing import SupportsFloat, TypeAlias, TypeVar, cast
+from typing import SupportsFloat, TypeAlias, cast
 
 import numpy as np
 
+from pacfn import Concept, Dataset, error_of
 from pacfn._checks import brief
+from pacfn._types import X, Y
 from pacfn.columns import Array, Column
 from pacfn.columns.labels import classify
 from pacfn.columns.lists import unzip
 from pacfn.concepts.constants import Constant, untaught
 from pacfn.estimators.refusals import Refused
 from pacfn.lab.report.terms import Terms
-from pacfn.pac import Concept, Dataset, error_of
-
-X = TypeVar("X")
-Y = TypeVar("Y")
 
 LossFunction: TypeAlias = Callable[[Array, Array], SupportsFloat]
 

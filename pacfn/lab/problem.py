@@ -8,17 +8,16 @@ from typing import TYPE_CHECKING, Generic, TypeAlias
 
 from typing_extensions import TypeAliasType, TypeVar
 
-from pacfn import _checks
+from pacfn import Concept, Distribution, PACTuple, _checks
 from pacfn._checks import brief
 from pacfn._moved import moved_from
+from pacfn._types import X
 from pacfn.bounds import Bound, LowerBound
 from pacfn.bounds.solvers import Quantity
 from pacfn.lab.losses import ErrorRate, FunctionLoss, Loss, LossFunction
 from pacfn.lab.report.terms import Terms
-from pacfn.pac import Concept, Distribution, PACTuple
 from pacfn.rand.facts import check_rand, constant_of
 
-X = TypeVar("X")
 Y = TypeVar("Y", default=bool)
 
 

@@ -6,12 +6,11 @@ from typing import Generic, NamedTuple, TypeAlias
 
 from typing_extensions import TypeVar
 
+from pacfn import Concept, Dataset, Distribution, Do, Learner, Rand, do, error_of, fork
 from pacfn._checks import brief
+from pacfn._types import X
 from pacfn.lab.report.html import facts_table, shortened
-from pacfn.pac import Concept, Dataset, Distribution, Learner, error_of
-from pacfn.rand.monad import Do, Rand, do, fork
 
-X = TypeVar("X")
 Y = TypeVar("Y", default=bool)
 
 WORDS = 6  # of the generator: a trial is three forks, whatever m is, so any trial can be run alone

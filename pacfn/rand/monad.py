@@ -5,7 +5,7 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable, Generator
 from functools import partial, wraps
-from typing import Any, ParamSpec, TypeAlias, TypeVar, cast, overload
+from typing import Any, ParamSpec, TypeAlias, cast, overload
 
 from returns.interfaces.container import Container1
 from returns.primitives.container import BaseContainer
@@ -13,6 +13,7 @@ from returns.primitives.hkt import SupportsKind1
 
 from pacfn._checks import brief, warn_undrawn
 from pacfn._moved import moved_from
+from pacfn._types import A, A_co, B
 from pacfn.columns import Column, Items
 from pacfn.columns.lists import repeated
 from pacfn.rand.arrays.lanes import Lanes
@@ -22,9 +23,6 @@ from pacfn.rand.printing import OwnHelp, describe, written_as
 from pacfn.rand.stdgen import StdGen
 from pacfn.rand.tree import Bare, Bind, Block, Draw, Fork, Map, Plan, Planned, Step, plan_of
 
-A = TypeVar("A")
-B = TypeVar("B")
-A_co = TypeVar("A_co", covariant=True)
 P = ParamSpec("P")
 
 Do: TypeAlias = Generator["Rand[object]", object, A]

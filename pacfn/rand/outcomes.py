@@ -4,18 +4,17 @@ import math
 from collections import defaultdict
 from collections.abc import Mapping
 from types import MappingProxyType
-from typing import Any, TypeVar
+from typing import Any
 
 from returns.maybe import Maybe
 
 from pacfn._checks import brief
+from pacfn._types import A
 from pacfn.rand.distributions.combinators import rejected
 from pacfn.rand.laws import Finite, atoms
 from pacfn.rand.monad import Rand
 from pacfn.rand.replay import Descend, Looping, Replay, picked, walk
 from pacfn.rand.tree import Draw, Filter, InTurn, Mix, Plan, Planned, plan_of
-
-A = TypeVar("A")
 
 MAX_PATHS = 300_000
 MAX_STEPS = 2_000_000  # nodes met, over all paths

@@ -6,11 +6,10 @@ taken and the others are noted, and the function is later run afresh with each o
 
 from collections.abc import Callable, Iterator
 from itertools import chain, cycle
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
+from pacfn._types import A
 from pacfn.rand.tree import Fork, Mix, Plan, Planned, Steps, plan_of
-
-A = TypeVar("A")
 
 
 class Replay:
@@ -73,7 +72,7 @@ def walk(dist: Planned, leaf: Callable[[Plan], object]) -> object:
             if type(plan.node) is Fork:
                 current = plan.node.source
                 continue
-            waiting.append(plan.node.start())  # type: ignore[union-attr]  # `leaf` answers the others
+            waiting.append(plan.node.start())
             value = None
         while waiting:
             try:

@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 import os
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from pacfn._checks import brief
+from pacfn._types import A
 from pacfn.rand.monad import Rand
 from pacfn.rand.stdgen import StdGen, mk_std_gen, split
 from pacfn.rand.tree import Bind, Fork, Map, Planned, Steps, plan_of
 
 if TYPE_CHECKING:
     from returns.io import IO
-
-A = TypeVar("A")
 
 
 def run_rand(dist: Rand[A], gen: StdGen) -> tuple[A, StdGen]:
@@ -40,15 +39,15 @@ def run_rand(dist: Rand[A], gen: StdGen) -> tuple[A, StdGen]:
             value, gen = draw(gen)
             value = node.function(value)
         else:
-            waiting.append(node.start())  # type: ignore[union-attr]  # the others have a `draw`
+            waiting.append(node.start())
             value = None
         while waiting:
             top = waiting[-1]
-            if type(top) is StdGen:
+            if isinstance(top, StdGen):
                 gen = top
             else:
                 try:
-                    current = top.send(value)  # type: ignore[union-attr]  # mypy cannot narrow by `is`
+                    current = top.send(value)
                     break
                 except StopIteration as done:
                     value = done.value

@@ -5,8 +5,8 @@ from contextlib import suppress
 from typing import Any, TypeVar, overload
 
 from pacfn import _checks
-from pacfn._checks import Int
 from pacfn._moved import moved_from
+from pacfn._types import A, B, Int
 from pacfn.columns.records import LISTED, TUPLE
 from pacfn.rand.arrays import layouts
 from pacfn.rand.laws import Product
@@ -15,8 +15,6 @@ from pacfn.rand.sampling import eval_rand, run_rand
 from pacfn.rand.stdgen import StdGen, mk_std_gen
 from pacfn.rand.tree import InTurn, Plan, plan_of
 
-A = TypeVar("A")
-B = TypeVar("B")
 C = TypeVar("C")
 D = TypeVar("D")
 

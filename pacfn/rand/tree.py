@@ -7,15 +7,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Generator
 from dataclasses import dataclass
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias
 
 from pacfn._checks import Undrawn, brief
+from pacfn._types import A
 from pacfn.columns import Items
 from pacfn.rand.arrays.layouts import Layout
 from pacfn.rand.laws import Law
 from pacfn.rand.stdgen import StdGen
-
-A = TypeVar("A")
 
 Step: TypeAlias = Callable[[StdGen], tuple[A, StdGen]]
 Steps: TypeAlias = Generator["Planned", Any, Any]  # each draw's type follows its own Rand
@@ -34,8 +33,17 @@ def plan_of(dist: object) -> Plan:
     return dist._inner_value
 
 
+class _Whole:
+    """A node that is not run part by part: its plan has a `draw`, or it is a `Fork`."""
+
+    __slots__ = ()
+
+    def start(self) -> Steps:
+        raise NotImplementedError
+
+
 @dataclass(slots=True, eq=False)
-class Draw:
+class Draw(_Whole):
     """A leaf. `name` is how it prints."""
 
     name: str
@@ -68,7 +76,7 @@ class Block:
 
 
 @dataclass(slots=True, eq=False)
-class Fork:
+class Fork(_Whole):
     """`source`, on a generator of its own."""
 
     source: Planned
@@ -91,7 +99,7 @@ class InTurn:
 
 
 @dataclass(slots=True, eq=False)
-class Mix:
+class Mix(_Whole):
     """The part that `which` picks, on a stream of its own."""
 
     which: Planned
@@ -100,7 +108,7 @@ class Mix:
 
 
 @dataclass(slots=True, eq=False)
-class Filter:
+class Filter(_Whole):
     """`source`, again and again on streams of its own, until the predicate holds."""
 
     source: Planned

@@ -2,21 +2,16 @@
 
 import math
 from collections.abc import Sequence
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple
 
 import numpy as np
 
+from pacfn import Do, bernoulli, choice, do, normal, random_int, uniform, weighted
+from pacfn._types import X, Y
 from pacfn.columns import Array, Column, Mask, pack
 from pacfn.columns.labels import NotTwoClasses, classify, differ, truths
 from pacfn.columns.lists import select
 from pacfn.pac import Concept, PACTuple, sample_from
-from pacfn.rand.distributions.families import bernoulli, normal, uniform
-from pacfn.rand.distributions.integers import random_int
-from pacfn.rand.distributions.listed import choice, weighted
-from pacfn.rand.monad import Do, do
-
-X = TypeVar("X")
-Y = TypeVar("Y")
 
 _POOL = 200  # points drawn for a candidate to choose among
 _LARGE = 1000  # points of a large support

@@ -1,20 +1,17 @@
 """Close pairs of points on either side of a target's edge, from the distribution's own draws."""
 
 from functools import cached_property
-from typing import Generic, TypeVar
+from typing import Generic
 
 import numpy as np
 
+from pacfn import Concept, Distribution, eval_rand, mk_std_gen, sample_from
+from pacfn._types import X
 from pacfn.columns import Array, Column, pack
 from pacfn.columns.labels import classify, differ
 from pacfn.columns.records import held_apart, spread
-from pacfn.pac import Concept, Distribution, sample_from
 from pacfn.rand.facts import runs_on_arrays
-from pacfn.rand.sampling import eval_rand
 from pacfn.rand.sequences import values_in
-from pacfn.rand.stdgen import mk_std_gen
-
-X = TypeVar("X")
 
 _VALUES = 2**16  # in the pool; a quarter of that where it is drawn one at a time
 _PAIRS = 2

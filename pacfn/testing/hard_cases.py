@@ -10,26 +10,20 @@ from returns.maybe import Maybe
 from scipy.special import rel_entr
 from typing_extensions import TypeVar
 
-from pacfn import _checks
-from pacfn._checks import Int
+from pacfn import Concept, PACTuple, Rand, StdGen, _checks, bernoulli, mk_std_gen, run_rand, split
+from pacfn._types import Int, X
 from pacfn.lab.problem import Learnable, Problem, as_problem
 from pacfn.lab.questions.delta import tally
 from pacfn.lab.report.html import facts_table, shortened
 from pacfn.lab.running.choosing import setting_of
 from pacfn.lab.running.run import Run
 from pacfn.lab.settings.setting import Setting
-from pacfn.pac import Concept, PACTuple
-from pacfn.rand.distributions.families import bernoulli
 from pacfn.rand.distributions.listed import normalised, weighted
-from pacfn.rand.monad import Rand
-from pacfn.rand.sampling import run_rand
-from pacfn.rand.stdgen import StdGen, mk_std_gen, split
 from pacfn.testing.candidates import Candidate, few_points, many_points, neighbour, shattered_points
 from pacfn.testing.logical import as_python
 from pacfn.testing.statistical import DeltaCheck, sequential_test
 from pacfn.testing.strategies import with_targets
 
-X = TypeVar("X")
 Y = TypeVar("Y", default=bool)
 
 _PROMISING = 4.0  # the log-likelihood ratio at which a candidate is worth confirming

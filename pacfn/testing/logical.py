@@ -3,24 +3,20 @@
 import random
 import sys
 from collections.abc import Callable, Sequence
-from typing import TypeAlias, TypeVar
+from typing import TypeAlias
 
 import hypothesis
 import numpy as np
 
+from pacfn import Concept, PACTuple, eval_rand, mk_std_gen, sample_from
+from pacfn._types import X, Y
 from pacfn.columns import Column, Mask, pack
 from pacfn.columns.labels import classify, differ, holds, labels_in
 from pacfn.columns.lists import concat, unzip
-from pacfn.lab.problem import Learnable
+from pacfn.lab import Learnable
 from pacfn.learners import in_trial
-from pacfn.pac import Concept, PACTuple, sample_from
-from pacfn.rand.sampling import eval_rand
-from pacfn.rand.stdgen import mk_std_gen
 from pacfn.testing.saved_failures import own_database
 from pacfn.testing.strategies import Case, cases, with_targets
-
-X = TypeVar("X")
-Y = TypeVar("Y")
 
 Facts: TypeAlias = dict[str, object]
 """What shows a failure. Empty if there is none."""

@@ -11,16 +11,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 from types import CodeType, FunctionType
-from typing import Any, TypeVar
+from typing import Any
 
 from hypothesis.database import ExampleDatabase
 
-from pacfn.pac import PACTuple, label_data, sample_from
-from pacfn.rand.sampling import eval_rand
-from pacfn.rand.stdgen import mk_std_gen
-
-X = TypeVar("X")
-Y = TypeVar("Y")
+from pacfn import PACTuple, eval_rand, label_data, mk_std_gen, sample_from
+from pacfn._types import X, Y
 
 _ADDRESS = re.compile(r" at 0x\w+")
 

@@ -7,13 +7,9 @@ from typing import Literal, TypeAlias
 
 from scipy.special import betaln, xlog1py, xlogy
 
-from pacfn import _checks
+from pacfn import Rand, StdGen, _checks, mk_std_gen, run_rand, sample_from
 from pacfn.lab.report.html import facts_table
 from pacfn.lab.settings.sampling_error import Allowance
-from pacfn.pac import sample_from
-from pacfn.rand.monad import Rand
-from pacfn.rand.sampling import run_rand
-from pacfn.rand.stdgen import StdGen, mk_std_gen
 
 Verdict: TypeAlias = Literal["holds", "violated", "inconclusive"]
 

@@ -2,22 +2,17 @@
 
 from contextlib import closing
 from dataclasses import dataclass, field, replace
-from typing import TypeVar
 
-from pacfn import _checks
-from pacfn._checks import Int
+from pacfn import _checks, mk_std_gen
+from pacfn._types import Int, X, Y
+from pacfn.lab import Learnable
 from pacfn.lab.exact.error import SLOW_TO_LIST
-from pacfn.lab.problem import Learnable
 from pacfn.lab.report.terms import Risk, Terms
 from pacfn.lab.running.choosing import or_sampled, setting_of
 from pacfn.lab.running.run import Run, warn_of_arguments
 from pacfn.lab.settings.sampling_error import allowance
 from pacfn.lab.settings.setting import TEST_SIZE, Setting
-from pacfn.rand.stdgen import mk_std_gen
 from pacfn.testing.sequential import Check, Verdict, settle
-
-X = TypeVar("X")
-Y = TypeVar("Y")
 
 
 @dataclass(frozen=True)

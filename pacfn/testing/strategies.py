@@ -1,19 +1,15 @@
 """Hypothesis strategies from any `Rand`. Hypothesis picks seeds; the `Rand` makes the values."""
 
 from functools import lru_cache, partial
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple
 
 from hypothesis import strategies as st
 
-from pacfn.lab.problem import Learnable
+from pacfn import Concept, Dataset, Distribution, PACTuple, eval_rand, label_data, mk_std_gen
+from pacfn._types import X, Y
+from pacfn.lab import Learnable
 from pacfn.lab.running.choosing import setting_of
-from pacfn.pac import Concept, Dataset, Distribution, PACTuple, label_data
-from pacfn.rand.sampling import eval_rand
-from pacfn.rand.stdgen import mk_std_gen
 from pacfn.testing.edges import Edges
-
-X = TypeVar("X")
-Y = TypeVar("Y")
 
 _MAX_EXAMPLES = 400
 _SEEDS = st.integers(0, 2**32 - 1)

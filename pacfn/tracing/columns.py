@@ -8,11 +8,12 @@ import operator
 import sys
 from collections.abc import Callable
 from enum import Enum
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from pacfn._checks import EXACT
+from pacfn._types import A
 from pacfn.columns import Array, Column, Flat, Lazy, Mask, pack
 from pacfn.columns.lists import repeated
 from pacfn.columns.records import held_apart, records, take_apart
@@ -31,6 +32,7 @@ _BINARY_OP = dis.opmap["BINARY_OP"]
 
 class Number(StandIn):
     __slots__ = ("_column", "_kind", "_slack")
+    path: ColumnPath
 
     def __init__(
         self, path: ColumnPath, column: Column[Any], kind: type, slack: Array | None = None
@@ -47,13 +49,13 @@ class Number(StandIn):
 
     def __bool__(self) -> bool:
         truth = self if self._kind is bool else self.operate(operator.ne, self, 0)
-        path = self.path
-        return path.branch(path.yes_or_no, truth._column)  # type: ignore[no-any-return]  # one of its two answers
+        return self.path.branch(self.path.yes_or_no, truth._column)
 
     def settle(self, what: str) -> Any:
         if issubclass(self._kind, float):
             self.path.stop(what)
-        return self._kind(self.path.branch(self.path.each_value, self._column, what))
+        value = self.path.branch(self.path.each_value, self._column, what)
+        return cast("Callable[[object], object]", self._kind)(value)
 
     def item(self) -> Number:
         """As a NumPy scalar's."""
@@ -163,7 +165,7 @@ class ColumnPath(Path):
     ) -> list[tuple[Any, Active]]:
         return [(compute(self, *args), self.active)]
 
-    def branch(self, answers: Callable[..., list[tuple[Any, Active]]], *args: object) -> Any:
+    def branch(self, answers: Callable[..., list[tuple[A, Active]]], *args: object) -> A:
         if self.barred:
             self.stop(self.barred)
         answer, self.active = self.ask(answers, *args)
@@ -179,7 +181,7 @@ class ColumnPath(Path):
             self.stop("integers past 2^53, or results that are not finite")
         self.active = self._worthwhile([(None, kept)])[0][1]
 
-    def yes_or_no(self, truth: Column[bool]) -> list[tuple[Any, Active]]:
+    def yes_or_no(self, truth: Column[bool]) -> list[tuple[bool, Active]]:
         whole, yes = self.active, self._within(truth.array)
         if yes.size in (0, whole.size):
             return [(yes.size > 0, whole)]

@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from pacfn._checks import plain
+from pacfn._types import A
 from pacfn.columns.labels import differ, labels_in
 from pacfn.columns.records import take_apart
 from pacfn.rand.laws import END, START, Cdf, Law, Mixture, OnLine, Product, Span, atoms, span_mass
@@ -184,7 +185,7 @@ class _Choice(StandIn):
         self.path, self._left = path, left
 
     def kind(self) -> type:
-        return self._by(type)  # type: ignore[no-any-return]  # what `type` gave
+        return self._by(type)
 
     def mass(self) -> float:
         return math.fsum([weight for _, weight in self._left])
@@ -197,7 +198,7 @@ class _Choice(StandIn):
         return self.witness()
 
     def __bool__(self) -> bool:
-        return self._by(bool)  # type: ignore[no-any-return]  # what `bool` gave
+        return self._by(bool)
 
     def operate(self, op: Callable[..., Any], *operands: Any) -> Any:
         if any(type(x) is _Range for x in operands):
@@ -207,7 +208,7 @@ class _Choice(StandIn):
             self.settle("")
         return self._by(lambda value: op(*[value if x is self else x for x in fixed]))
 
-    def _by(self, question: Callable[[Any], object]) -> Any:
+    def _by(self, question: Callable[[object], A]) -> A:
         """The answer, once only values that give one answer are left."""
         if len(self._left) > 1:
             self._left = self.path.choose(self._groups, question)

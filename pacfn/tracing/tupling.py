@@ -69,6 +69,7 @@ class _Unread(StandIn):
     """A draw that may be passed on once, and not looked at."""
 
     __slots__ = ("number", "used")
+    path: Path
 
     def __init__(self, path: Path, number: int) -> None:
         self.path, self.number, self.used = path, number, False
@@ -80,7 +81,7 @@ class _Unread(StandIn):
         self.path.stop(None)
 
     def kind(self) -> type:
-        return self.path.stop(None)  # type: ignore[no-any-return]  # it does not return
+        self.path.stop(None)
 
 
 def _stands_alone(plan: Plan) -> bool:

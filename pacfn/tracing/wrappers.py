@@ -6,12 +6,13 @@ from functools import partial
 from typing import Any, TypeVar, cast
 
 from pacfn._checks import brief
+from pacfn._types import X, Y
 from pacfn.columns import Array, Column, pack
 from pacfn.columns.forms import on_columns
 from pacfn.columns.lists import concat
 from pacfn.concepts.shapes import factors
 from pacfn.learners import TrialAware, in_trial
-from pacfn.pac import Concept, Dataset, Learner, PACTuple, X, Y
+from pacfn.pac import Concept, Dataset, Learner, PACTuple
 from pacfn.rand.arrays.layouts import Varying, varying
 from pacfn.rand.distributions.combinators import mixed, such_that
 from pacfn.rand.facts import constant_of

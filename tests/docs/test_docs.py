@@ -23,6 +23,10 @@ from pacfn.cli.app import app
 from pacfn.lab.catalogue import PROBLEMS
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+ARTICLE_FILES = [
+    (ROOT / f"pacfn/{name}.py").read_text(encoding="utf-8")
+    for name in ("pac", "concepts/intervals", "concepts/boxes", "concepts/conjunctions")
+]
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 plt.switch_backend("agg")
 
@@ -51,6 +55,9 @@ def test_snippets(page, pacfn):
                 for command, shown in block.commands:
                     got = output_of(command, pacfn)
                     assert doctest.OutputChecker().check_output(shown, got, FLAGS), got
+            case "py":  # quoted from the article's files, which other tests run
+                for piece in block.text.strip("\n").split("\n\n"):
+                    assert any(f"\n{piece}\n" in source for source in ARTICLE_FILES), piece
             case "sh":
                 for line in block.text.splitlines():
                     check_setup_command(shlex.split(line, comments=True))
@@ -75,8 +82,26 @@ def check_setup_command(words):
 
 @pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_links_lead_somewhere(page):
-    for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8")):
-        assert (page.parent / target).exists(), target
+    for target in re.findall(r"\]\((?!https?:)([^)]+)", page.read_text(encoding="utf-8")):
+        file, _, anchor = target.partition("#")
+        assert (linked := page.parent / file if file else page).exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", linked.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [
+                re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings
+            ], target
+
+
+def test_the_walk_quotes_every_definition_of_the_article():
+    quoted = "".join(b.text for b in blocks(ROOT / "docs/article.md") if b.kind == "py")
+    for source in ARTICLE_FILES:
+        ported = source.partition("# The article ends here")[0]
+        names = re.findall(
+            r"^(?:def |class )?(\w+)(?:\(|: )", ported.split('"""', 2)[2], re.MULTILINE
+        )
+        assert [
+            name for name in names if not re.search(rf"^(def |class )?{name}\b", quoted, re.M)
+        ] == []
 
 
 def test_the_reference_names_everything_public():
@@ -99,6 +124,11 @@ EXAMPLES = {
         [("k = 3: .*, error ", 0.053, 0.022), ("k = 16: .*, error ", 0.183, 0.036)],
     ),
     "perceptron": (100, [("m = 10: .*? ", 0.11, 0.074), ("m = 100: .*? ", 0.013, 0.01)]),
+    "generalisation_gap": (
+        60,
+        [("m = 64: mean gap ", 0.059, 0.05), ("m = 1024: .* rademacher ", 0.199, 0)],
+    ),
+    "strips": (1, []),
     "decision_tree": (10, [("a small box, learn_box: ", 0.043, 0.0037)]),
 }
 
@@ -126,9 +156,7 @@ CLASSES = {"parities": (6, 200, 10), "decision_lists": (5, 200, None), "half_spa
 @pytest.mark.parametrize("name", CLASSES)
 def test_classes_of_ones_own(name, monkeypatch, capsys):
     dim, trials, truth = CLASSES[name]
-    monkeypatch.setattr(sys, "argv", [name, str(trials)])
-    runpy.run_path(str(ROOT / f"docs/examples/{name}.py"))
-    printed = capsys.readouterr().out
+    printed = printed_by(name, trials, monkeypatch, capsys)
     assert f"VC dimension at least {dim}\n" in printed
     low, high, enough = map(
         int, re.search(r"(?s)interval (\d+) to (\d+).*sufficient: (\d+)", printed).groups()
@@ -139,9 +167,40 @@ def test_classes_of_ones_own(name, monkeypatch, capsys):
     )
 
 
+def printed_by(name, trials, monkeypatch, capsys):
+    monkeypatch.setattr(sys, "argv", [name, str(trials)])
+    runpy.run_path(str(ROOT / f"docs/examples/{name}.py"))
+    return capsys.readouterr().out
+
+
+def test_boosting(monkeypatch, capsys):
+    printed = printed_by("boosting", 10, monkeypatch, capsys)
+    stump, _, vote, _, _, over = map(float, re.findall(r"\d[\d.]*", printed))
+    assert (stump >= 0.3, vote < 0.05, over) == (True, True, 0)
+
+
+def test_mistake_bounds(monkeypatch, capsys):
+    found = re.findall(
+        r"most (\d+); theory: at most (\d+)", printed_by("mistake_bounds", 3, monkeypatch, capsys)
+    )
+    assert [(0 < int(most) <= int(bound), bound) for most, bound in found] == [
+        (True, "6"),
+        (True, "38"),
+        (True, "5"),
+    ]
+
+
+def test_structural_risk(monkeypatch, capsys):
+    lines = printed_by("structural_risk", 10, monkeypatch, capsys).splitlines()
+    rows = [list(map(float, re.findall(r"\d[\d.]*", line))) for line in lines]
+    assert [least <= ours <= most for _, ours, _, least, most in rows] == [True] * 3
+    assert rows[-1][1] < rows[0][1] / 2
+
+
 def test_every_example_is_run():
     scripts = {script.stem for script in ROOT.glob("docs/examples/*.py")}
-    assert scripts == {*EXAMPLES, *CLASSES, "plain_article"}  # the last, by test_traced.py
+    others = {"boosting", "mistake_bounds", "structural_risk", "plain_article"}
+    assert scripts == {*EXAMPLES, *CLASSES, *others}  # the last, by test_traced.py
 
 
 def test_the_tour_gives_the_outputs_that_it_shows(tmp_path):

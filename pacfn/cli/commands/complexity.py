@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from pacfn import _checks
+from pacfn import _checks, eval_rand, mk_std_gen
 from pacfn.cli.failures import replayable
 from pacfn.cli.reading import loading, options
 from pacfn.cli.reading.options import fraction, option, several, whole
@@ -14,8 +14,6 @@ from pacfn.cli.writing import files, formats, terminal
 from pacfn.lab import Complexity, Problem, Risk, plot_complexity, sample_complexity
 from pacfn.lab.questions.complexity import claims_across, complexity_row, expected_trials
 from pacfn.lab.settings.setting import TEST_SIZE
-from pacfn.rand.sampling import eval_rand
-from pacfn.rand.stdgen import mk_std_gen
 
 DELTA = 0.05
 TRIALS = 1000

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from pacfn import _checks
+from pacfn import _checks, mk_std_gen
 from pacfn._show import show
 from pacfn.cli.failures import replayable
 from pacfn.cli.reading import loading, options
@@ -21,7 +21,6 @@ from pacfn.lab.running.batches import Batch
 from pacfn.lab.running.choosing import setting_of
 from pacfn.lab.running.run import Run, warn_of_arguments
 from pacfn.lab.settings.setting import TEST_SIZE, Setting
-from pacfn.rand.stdgen import mk_std_gen
 
 TRIALS = 300
 _STEP = 25  # as in the article

@@ -6,15 +6,13 @@ from typing import Annotated, Literal
 
 import typer
 
-from pacfn import _checks, lab
+from pacfn import _checks, eval_rand, lab, mk_std_gen
 from pacfn.cli.failures import replayable
 from pacfn.cli.reading import loading, options
 from pacfn.cli.reading.options import option, several, whole
 from pacfn.cli.writing import files, formats, terminal
 from pacfn.lab.questions.forecast import FITS, MAX_M, shown, verdict
 from pacfn.lab.settings.setting import TEST_SIZE
-from pacfn.rand.sampling import eval_rand
-from pacfn.rand.stdgen import mk_std_gen
 
 _NOTE = (
     "This is a forecast, and no guarantee. Each range is meant to hold the truth four times in "

@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
+from pacfn import eval_rand, mk_std_gen
 from pacfn.cli.commands import complexity, curve
 from pacfn.cli.commands.complexity import DELTA
 from pacfn.cli.reading import options
@@ -21,8 +22,6 @@ from pacfn.lab.article_experiments import (
 from pacfn.lab.questions.complexity import complexity_row
 from pacfn.lab.questions.curves import row
 from pacfn.lab.running.workers import in_parallel
-from pacfn.rand.sampling import eval_rand
-from pacfn.rand.stdgen import mk_std_gen
 
 
 class _Run(NamedTuple):

@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from pacfn import mk_std_gen
 from pacfn.cli.failures import replayable
 from pacfn.cli.reading import loading, options
 from pacfn.cli.reading.options import option, whole
@@ -11,7 +12,6 @@ from pacfn.lab.plots.picture import frame_of
 from pacfn.lab.questions.one_trial import replay
 from pacfn.lab.running.choosing import setting_of
 from pacfn.lab.settings.setting import TEST_SIZE
-from pacfn.rand.stdgen import mk_std_gen
 
 
 def show(

@@ -4,6 +4,7 @@ from typing import Annotated, Literal, cast
 
 import typer
 
+from pacfn import eval_rand, mk_std_gen
 from pacfn.bounds import vc_consistent
 from pacfn.bounds.lower import AT_ONE
 from pacfn.cli.commands.complexity import DELTA
@@ -15,8 +16,6 @@ from pacfn.lab.claims import sufficient
 from pacfn.lab.plots.picture import frame_of
 from pacfn.lab.plots.shattered import plot_shattered
 from pacfn.lab.questions.vc import BUDGET, necessary_at, vc_dimension
-from pacfn.rand.sampling import eval_rand
-from pacfn.rand.stdgen import mk_std_gen
 
 
 def vc(

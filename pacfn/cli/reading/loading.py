@@ -11,6 +11,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple
 
+from pacfn import PACTuple
 from pacfn._checks import brief
 from pacfn.cli.reading.inputs import files_read
 from pacfn.cli.reading.users_file import WithItsCode, noting, run_file
@@ -18,7 +19,6 @@ from pacfn.lab import Problem
 from pacfn.lab.catalogue import Entry, build, find
 from pacfn.lab.problem import as_problem, at_epsilon
 from pacfn.lab.running.choosing import setting_of
-from pacfn.pac import PACTuple
 from pacfn.tracing.wrappers import is_traced, traced
 
 _DIM = 2  # for a function of the dimension, when --dim is not given

@@ -4,17 +4,16 @@ import os
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 import typer
 
 from pacfn import _checks
+from pacfn._types import A
 from pacfn.cli.reading.numbers import parse_fraction, parse_list, parse_whole
 from pacfn.cli.writing import terminal
 from pacfn.lab import Risk
 from pacfn.rand.stdgen import check_seed
-
-A = TypeVar("A")
 
 
 def option(flag: str, metavar: str, read: Callable[[str], object], text: str) -> object:

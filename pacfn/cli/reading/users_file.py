@@ -8,11 +8,10 @@ from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
 from types import ModuleType
-from typing import Any, TypeVar
+from typing import Any
 
+from pacfn._types import A
 from pacfn.lab import Problem
-
-A = TypeVar("A")
 
 USER_MODULE = "pacfn_user_problem"
 """The module that the file becomes."""

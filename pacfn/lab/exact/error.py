@@ -3,22 +3,17 @@
 import math
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias
 
 from returns.maybe import Maybe
 
-from pacfn import _checks
+from pacfn import Box, Circle, Concept, Conjunction, Constant, Distribution, Hyperbox, _checks
+from pacfn._types import X, Y
 from pacfn.columns import Column
 from pacfn.columns.forms import on_columns
 from pacfn.columns.labels import NotTwoClasses, classify, differ, label, truths
-from pacfn.concepts.boxes import Box
-from pacfn.concepts.circles import Circle
-from pacfn.concepts.conjunctions import Conjunction
-from pacfn.concepts.constants import Constant
-from pacfn.concepts.hyperboxes import Hyperbox
 from pacfn.concepts.shapes import factors, spans
 from pacfn.lab.exact.geometry import disc_mass, overlap, ring_mass
-from pacfn.pac import Concept, Distribution
 from pacfn.rand.facts import law_of
 from pacfn.rand.laws import (
     CANCELLED,
@@ -33,9 +28,6 @@ from pacfn.rand.laws import (
 )
 from pacfn.tracing import regions
 from pacfn.tracing.wrappers import Traced, trusted
-
-X = TypeVar("X")
-Y = TypeVar("Y")
 
 _Concept: TypeAlias = Callable[[Any], object]  # its points follow from the law that it meets
 

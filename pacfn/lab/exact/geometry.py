@@ -4,8 +4,7 @@ import math
 from collections.abc import Sequence
 from functools import partial
 
-from pacfn.concepts.circles import Circle
-from pacfn.concepts.constants import always
+from pacfn import Circle, always
 from pacfn.concepts.shapes import spans
 from pacfn.rand.laws import Law, Normal, Span, Uniform
 

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from pacfn import _checks
+from pacfn._types import X, Y
 from pacfn.lab.claims import promised
 from pacfn.lab.plots.marks import (
     Point,
@@ -29,9 +30,6 @@ from pacfn.lab.report.terms import Risk
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-
-X = TypeVar("X")
-Y = TypeVar("Y")
 
 
 def plot_curve(

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from pacfn._checks import whole
+from pacfn._types import X, Y
 from pacfn.lab.plots.marks import finish, several
 from pacfn.lab.plots.style import ink, next_colour
 from pacfn.lab.problem import Learnable, as_problem
@@ -14,9 +15,6 @@ from pacfn.lab.questions.forecast import Forecast, shown, verdict
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-
-X = TypeVar("X")
-Y = TypeVar("Y")
 
 
 def plot_forecast(

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, TypeVar, cast
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
+from pacfn._types import X, Y
 from pacfn.bounds.lower import AT_ONE, vc_lower
 from pacfn.lab.claims import Claim, with_lower_claims
 from pacfn.lab.plots.marks import (
@@ -27,9 +28,6 @@ from pacfn.lab.running.choosing import setting_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-
-X = TypeVar("X")
-Y = TypeVar("Y")
 
 
 def plot_complexity(

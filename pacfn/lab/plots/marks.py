@@ -3,22 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple, TypeVar, cast
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 import numpy as np
 
+from pacfn import Rand
 from pacfn._checks import brief
+from pacfn._types import A, X, Y
 from pacfn.lab.claims import Claim, claims_of
 from pacfn.lab.plots.style import annotate, bound_style, marker_for
 from pacfn.lab.problem import Problem
-from pacfn.rand.monad import Rand
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-A = TypeVar("A")
-X = TypeVar("X")
-Y = TypeVar("Y")
 
 _MOST_BOUNDS = 4
 _WORDS = {

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from numbers import Real
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic
 
 import numpy as np
 
+from pacfn import Concept, eval_rand, mk_std_gen, sample_from
 from pacfn._checks import brief
+from pacfn._types import X, Y
 from pacfn.columns import Array, Column, Flat, Mask, pack
 from pacfn.columns.labels import NotTwoClasses, holds, truths
 from pacfn.columns.lists import unzip
@@ -16,15 +18,10 @@ from pacfn.lab.plots.style import annotate, ink, is_dark
 from pacfn.lab.problem import Learnable, Problem, as_problem
 from pacfn.lab.running.choosing import setting_of
 from pacfn.lab.trial import Trial
-from pacfn.pac import Concept, sample_from
-from pacfn.rand.sampling import eval_rand
-from pacfn.rand.stdgen import mk_std_gen
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-X = TypeVar("X")
-Y = TypeVar("Y")
 
 _HYPOTHESIS, _FALSE_POSITIVE, _FALSE_NEGATIVE = "#1f8ad1", "#cc79a7", "#e69f00"
 _MAX_POINTS = 5000  # more would hide everything else

@@ -5,10 +5,11 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from itertools import product
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 import numpy as np
 
+from pacfn._types import X
 from pacfn.columns import pack
 from pacfn.lab.plots.picture import Canvas, frame_of, mark_examples
 from pacfn.lab.plots.style import next_colour
@@ -18,7 +19,6 @@ from pacfn.lab.questions.shattering import Oracle
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-X = TypeVar("X")
 
 MAX_POINTS = 8
 

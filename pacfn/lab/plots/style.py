@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 from textwrap import fill
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 from zlib import crc32
 
 if TYPE_CHECKING:
@@ -12,7 +12,6 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-A = TypeVar("A")
 
 _ON_LIGHT = ("#0b3d6e", "#a31515", "#5b2c83", "#1b5e20", "#5d4037")
 _ON_DARK = ("#9fd0ff", "#ff9e9e", "#d7b8ff", "#a5e6a5", "#e6c9a8")

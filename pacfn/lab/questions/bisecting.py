@@ -3,20 +3,18 @@
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Generic, TypeVar
+from typing import Generic
 
 import numpy as np
 
 from pacfn._toolz import partition_all
+from pacfn._types import X, Y
 from pacfn.columns import Array
 from pacfn.lab.questions.estimate import clopper_pearson
 from pacfn.lab.questions.goal import Found, Goal
 from pacfn.lab.running.run import Run
 from pacfn.lab.settings.sampling_error import SLIP, allowance, ample_test_size
 from pacfn.lab.settings.setting import Setting
-
-X = TypeVar("X")
-Y = TypeVar("Y")
 
 _FURTHEST = 8  # times the measured size, that allowing for the test set may take the search
 

@@ -3,10 +3,9 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import partial
-from typing import TypeVar
 
-from pacfn import _checks
-from pacfn._checks import Int
+from pacfn import Rand, StdGen, _checks
+from pacfn._types import Int, X, Y
 from pacfn.lab.claims import Claim, claims_of, release_of, with_lower_claims
 from pacfn.lab.problem import Learnable, Problem, as_problem, at_epsilon, terms_of
 from pacfn.lab.questions.bisecting import bisect_sizes
@@ -18,11 +17,6 @@ from pacfn.lab.report.terms import Risk, Terms
 from pacfn.lab.running.choosing import or_sampled, setting_of
 from pacfn.lab.running.run import Progress, Run, using_trials, warn_of_arguments
 from pacfn.lab.settings.setting import TEST_SIZE, Setting, Trend
-from pacfn.rand.monad import Rand
-from pacfn.rand.stdgen import StdGen
-
-X = TypeVar("X")
-Y = TypeVar("Y")
 
 _MAX_TRIALS = 10_000_000
 _SIZES_TRIED: dict[Trend, int] = {"error falls": 6, "δ falls": 19, "δ may rise": 9}  # roughly

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
-from typing import TypeVar, overload
+from typing import overload
 
-from pacfn import _checks
-from pacfn._checks import Int
+from pacfn import Rand, _checks
+from pacfn._types import Int, X, Y
 from pacfn.bounds.solvers import Relation
 from pacfn.lab.claims import claims_of
 from pacfn.lab.problem import Learnable
@@ -18,10 +18,6 @@ from pacfn.lab.running.batches import Batch
 from pacfn.lab.running.choosing import setting_of
 from pacfn.lab.running.run import Progress, Run, using_trials, warn_of_arguments
 from pacfn.lab.settings.setting import TEST_SIZE, Setting
-from pacfn.rand.monad import Rand
-
-X = TypeVar("X")
-Y = TypeVar("Y")
 
 _MEASURED = ("m", "trials", "failures", "delta", "ci_low", "ci_high")
 _MEANS = ("mean_error", "mean_train_error")

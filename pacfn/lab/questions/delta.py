@@ -3,12 +3,11 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TypeVar
 
 import numpy as np
 
-from pacfn import _checks
-from pacfn._checks import Int
+from pacfn import Rand, StdGen, _checks
+from pacfn._types import Int, X, Y
 from pacfn.columns import Flat, pack
 from pacfn.lab.losses import UNDEFINED
 from pacfn.lab.problem import Learnable
@@ -19,11 +18,6 @@ from pacfn.lab.running.batches import Batch
 from pacfn.lab.running.choosing import setting_of
 from pacfn.lab.running.run import Run, using_trials, warn_of_arguments
 from pacfn.lab.settings.setting import TEST_SIZE, Setting
-from pacfn.rand.monad import Rand
-from pacfn.rand.stdgen import StdGen
-
-X = TypeVar("X")
-Y = TypeVar("Y")
 
 
 @dataclass(frozen=True, repr=False)

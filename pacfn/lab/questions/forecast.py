@@ -4,12 +4,11 @@ import math
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TypeVar
 
 import numpy as np
 
-from pacfn import _checks
-from pacfn._checks import Int
+from pacfn import Rand, StdGen, _checks
+from pacfn._types import Int, X, Y
 from pacfn.lab.losses import UNDEFINED
 from pacfn.lab.problem import Learnable
 from pacfn.lab.questions import luck
@@ -20,11 +19,6 @@ from pacfn.lab.report.html import columns_table
 from pacfn.lab.report.terms import Terms
 from pacfn.lab.running.choosing import setting_of
 from pacfn.lab.running.run import Progress, Run, using_trials
-from pacfn.rand.monad import Rand
-from pacfn.rand.stdgen import StdGen
-
-X = TypeVar("X")
-Y = TypeVar("Y")
 
 FITS = 100
 MAX_M = 10**15

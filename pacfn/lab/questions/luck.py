@@ -1,15 +1,12 @@
 """The luck of a table: how far its figures would move, had other rows been collected."""
 
 import math
-from typing import TypeVar
 
 import numpy as np
 
+from pacfn._types import X, Y
 from pacfn.lab.running.run import Run
 from pacfn.lab.settings.setting import Setting
-
-X = TypeVar("X")
-Y = TypeVar("Y")
 
 FITS = 4
 ERRORS = 1.25  # standard errors on either side of an 80% range; docs/forecast.md has the check

@@ -1,10 +1,9 @@
 """What happened in one trial? It is run alone, and everything that it drew is kept."""
 
 from functools import partial
-from typing import TypeVar
 
-from pacfn import _checks
-from pacfn._checks import Int
+from pacfn import Rand, StdGen, _checks
+from pacfn._types import Int, X, Y
 from pacfn.estimators.refusals import counting_refusals
 from pacfn.lab.problem import Learnable
 from pacfn.lab.report.cautions import Cautions
@@ -14,11 +13,6 @@ from pacfn.lab.running.choosing import setting_of
 from pacfn.lab.running.run import Run, using_trials
 from pacfn.lab.settings.setting import TEST_SIZE, Setting
 from pacfn.lab.trial import Trial, TrialUnderLoss
-from pacfn.rand.monad import Rand
-from pacfn.rand.stdgen import StdGen
-
-X = TypeVar("X")
-Y = TypeVar("Y")
 
 
 def run_trial(

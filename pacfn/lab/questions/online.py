@@ -1,9 +1,9 @@
 """How many mistakes does a learner make, if it must predict each example before it sees it?"""
 
 from collections.abc import Sequence
-from typing import TypeVar
 
-from pacfn._checks import Int
+from pacfn import error_of
+from pacfn._types import Int, X, Y
 from pacfn.columns import Items
 from pacfn.lab.problem import Learnable
 from pacfn.lab.running.choosing import setting_of
@@ -11,12 +11,8 @@ from pacfn.lab.settings.noise import noisy
 from pacfn.lab.settings.setting import Setting
 from pacfn.lab.trial import WORDS, concept_from
 from pacfn.learners import in_trial
-from pacfn.pac import error_of
 from pacfn.rand.monad import Do, Rand, current_gen, do, fork
 from pacfn.rand.stdgen import skip
-
-X = TypeVar("X")
-Y = TypeVar("Y")
 
 
 def online_mistakes(pac: Learnable[X, Y], m: Int) -> Rand[Sequence[int]]:

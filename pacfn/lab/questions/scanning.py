@@ -2,15 +2,13 @@
 
 import math
 from collections.abc import Iterator
-from typing import Generic, TypeVar
+from typing import Generic
 
+from pacfn._types import X, Y
 from pacfn.lab.questions import luck
 from pacfn.lab.questions.delta import least_epsilon
 from pacfn.lab.questions.goal import Found, Goal
 from pacfn.lab.running.run import Run
-
-X = TypeVar("X")
-Y = TypeVar("Y")
 
 _BLOCK = 20  # trials between looks
 _PARTS = 3  # of the step of the grid in which the goal is first met

@@ -6,20 +6,18 @@ On examples that nothing fits it must still return some concept, and neither rai
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import product
-from typing import Generic, TypeVar
+from typing import Generic
 
 import numpy as np
 
-from pacfn import _checks
+from pacfn import Concept, Learner, _checks
 from pacfn._checks import brief
+from pacfn._types import X
 from pacfn.columns import Column, Flat, pack
 from pacfn.columns.labels import holds
 from pacfn.columns.lists import zipped
 from pacfn.lab.problem import Learnable, as_problem
 from pacfn.lab.trial import concept_from
-from pacfn.pac import Concept, Learner
-
-X = TypeVar("X")
 
 MAX_LABELLINGS = 2**22
 _MOST_SIGNS = 20  # points, for which there are a million labellings to average over

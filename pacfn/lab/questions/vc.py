@@ -5,25 +5,21 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import combinations
-from typing import Generic, TypeVar
+from typing import Generic
 
 import numpy as np
 
-from pacfn import _checks
+from pacfn import StdGen, _checks, eval_rand, mk_std_gen, random_int, run_rand
+from pacfn._types import X
 from pacfn.bounds import LowerBound, lower
 from pacfn.columns import Column, pack
 from pacfn.lab.problem import Learnable, Problem, as_problem
 from pacfn.lab.questions.shattering import Oracle, labellings
 from pacfn.lab.report.html import facts_table, shortened
 from pacfn.pac import PACTuple, sample_from
-from pacfn.rand.distributions.integers import random_int
 from pacfn.rand.facts import law_of
 from pacfn.rand.laws import atoms
 from pacfn.rand.monad import Rand, current_gen, fork
-from pacfn.rand.sampling import eval_rand, run_rand
-from pacfn.rand.stdgen import StdGen, mk_std_gen
-
-X = TypeVar("X")
 
 BUDGET = 20_000
 _POOL = 500  # points drawn to choose among, unless the distribution has no more than that

@@ -1,14 +1,12 @@
 """A batch: some trials at one sample size, of which only the numbers are kept."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
+from pacfn import StdGen
+from pacfn._types import X, Y
 from pacfn.estimators.refusals import counting_refusals
 from pacfn.lab.settings.setting import Setting
-from pacfn.rand.stdgen import StdGen
-
-X = TypeVar("X")
-Y = TypeVar("Y")
 
 _POINTS = 1_000_000  # in a batch, so that large trials still report progress
 

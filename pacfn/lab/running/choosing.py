@@ -3,18 +3,15 @@
 import math
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TypeVar, get_args
+from typing import get_args
 
 from pacfn import _checks
+from pacfn._types import A, X, Y
 from pacfn.lab.problem import Learnable, as_problem, labels_of
 from pacfn.lab.report.terms import Risk
 from pacfn.lab.settings.drawn import Drawn
 from pacfn.lab.settings.setting import TEST_SIZE, NoExactError, Setting
 from pacfn.lab.tables.held_out import HeldOut, TableLabels
-
-A = TypeVar("A")
-X = TypeVar("X")
-Y = TypeVar("Y")
 
 
 def setting_of(

@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import closing
 from functools import partial
-from typing import Generic, TypeAlias, TypeVar
+from typing import Generic, TypeAlias
 
-from pacfn import _checks
+from pacfn import Rand, _checks, lift_rand
+from pacfn._types import A, X, Y
 from pacfn.lab.losses import UNDEFINED
 from pacfn.lab.report import cautions as say
 from pacfn.lab.report.cautions import Cautions, warned
@@ -15,12 +16,7 @@ from pacfn.lab.running.shipping import Shipment
 from pacfn.lab.running.workers import on_workers
 from pacfn.lab.settings.setting import Setting
 from pacfn.lab.trial import WORDS
-from pacfn.rand.monad import Rand, lift_rand
 from pacfn.rand.stdgen import StdGen, skip
-
-A = TypeVar("A")
-X = TypeVar("X")
-Y = TypeVar("Y")
 
 Progress: TypeAlias = Callable[[int], object]
 """A function that is told how many more trials have finished."""

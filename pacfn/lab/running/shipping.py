@@ -6,16 +6,14 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from typing import Generic, TypeVar
+from typing import Generic
 
 import numpy as np
 
+from pacfn._types import X, Y
 from pacfn.columns import Array
 from pacfn.estimators.library import configuration, configured
 from pacfn.lab.settings.setting import Setting
-
-X = TypeVar("X")
-Y = TypeVar("Y")
 
 _opened: dict[bytes, object] = {}  # on a worker: the last shipment, so that it is opened once
 

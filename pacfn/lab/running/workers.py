@@ -7,16 +7,12 @@ from collections.abc import Callable, Generator, Iterable
 from functools import partial
 from itertools import takewhile
 from pickle import PicklingError
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
+from pacfn import StdGen
+from pacfn._types import A, B, X, Y
 from pacfn.lab.running.batches import Batch, run_batch
 from pacfn.lab.running.shipping import Shipment
-from pacfn.rand.stdgen import StdGen
-
-A = TypeVar("A")
-B = TypeVar("B")
-X = TypeVar("X")
-Y = TypeVar("Y")
 
 
 class _Report(NamedTuple):

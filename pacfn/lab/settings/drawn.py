@@ -4,28 +4,23 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import TypeVar, cast
+from typing import cast
 
-from pacfn import _checks
-from pacfn._checks import Int, brief
+from pacfn import Concept, Dataset, StdGen, _checks, label_data, never, sample_from
+from pacfn._checks import brief
+from pacfn._types import Int, X, Y
 from pacfn.columns.labels import NotTwoClasses
-from pacfn.concepts.constants import never
 from pacfn.lab.exact.error import Exact
 from pacfn.lab.report import cautions as say
 from pacfn.lab.report.cautions import Cautions
 from pacfn.lab.settings.quantities import snapped
 from pacfn.lab.settings.setting import NoExactError, Setting, Trend
 from pacfn.lab.trial import Score, Source
-from pacfn.pac import Concept, Dataset, label_data, sample_from
 from pacfn.rand.facts import law_of
 from pacfn.rand.laws import Given, Law, Mixture, Product, Uniform
 from pacfn.rand.monad import Rand, then
 from pacfn.rand.sequences import sample_size, values_in
-from pacfn.rand.stdgen import StdGen
 from pacfn.tracing.wrappers import untraced
-
-X = TypeVar("X")
-Y = TypeVar("Y")
 
 MAX_M = 100_000  # where a search gives up, unless told otherwise
 _TARGETS = range(10, 101)  # how many are looked at, to say whether most are light

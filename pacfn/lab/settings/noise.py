@@ -2,25 +2,21 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TypeVar, cast
+from typing import cast
 
 import numpy as np
 
-from pacfn import _checks
+from pacfn import Concept, Dataset, _checks, eval_rand, sample_from
+from pacfn._types import X, Y
 from pacfn.columns import Column, Flat
 from pacfn.columns.labels import NotTwoClasses, truths
 from pacfn.columns.lists import unzip, zipped
 from pacfn.lab.problem import Problem
 from pacfn.lab.trial import Source
-from pacfn.pac import Concept, Dataset, sample_from
 from pacfn.rand.distributions.families import unit
 from pacfn.rand.facts import may_fork_first
 from pacfn.rand.monad import Do, Rand, current_gen, do, then
-from pacfn.rand.sampling import eval_rand
 from pacfn.rand.stdgen import StdGen, behind, split
-
-X = TypeVar("X")
-Y = TypeVar("Y")
 
 
 def noisy(problem: Problem[X, Y], source: Source[X, Y]) -> Source[X, Y]:

@@ -3,17 +3,13 @@
 import math
 from collections.abc import Callable
 from functools import partial
-from typing import TypeVar
 
-from pacfn import _checks
+from pacfn import Concept, Dataset, _checks
+from pacfn._types import X, Y
 from pacfn.lab.losses import UNDEFINED, Loss
 from pacfn.lab.problem import Problem, loss_of
 from pacfn.lab.trial import Figure, Score, concept_from
-from pacfn.pac import Concept, Dataset
 from pacfn.tracing.wrappers import traced_like, untraced
-
-X = TypeVar("X")
-Y = TypeVar("Y")
 
 
 def figure_of(problem: Problem[X, Y], test_size: int | None) -> Figure[X, Y]:

@@ -2,12 +2,10 @@
 
 import math
 from bisect import bisect_left
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
+from pacfn._types import X, Y
 from pacfn.lab.settings.setting import Setting
-
-X = TypeVar("X")
-Y = TypeVar("Y")
 
 SLIP = 0.05  # the share of δ that is set aside for that noise
 

@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, partial
-from typing import ClassVar, Generic, Literal, Self, TypeAlias, TypeVar, cast
+from typing import ClassVar, Generic, Literal, Self, TypeAlias, cast
 
-from pacfn._checks import Int
+from pacfn import Concept, Dataset, eval_rand
+from pacfn._types import Int, X, Y
 from pacfn.estimators.refusals import TooManyRefused
 from pacfn.lab.losses import Loss
 from pacfn.lab.problem import Problem, loss_of, terms_of
@@ -18,13 +19,8 @@ from pacfn.lab.settings.noise import noisy
 from pacfn.lab.settings.quantities import figure_of
 from pacfn.lab.trial import WORDS, Score, Source, Trial, trial
 from pacfn.learners import in_trial, learnable_size
-from pacfn.pac import Concept, Dataset
 from pacfn.rand.monad import Rand, then
-from pacfn.rand.sampling import eval_rand
 from pacfn.rand.stdgen import StdGen, skip
-
-X = TypeVar("X")
-Y = TypeVar("Y")
 
 TEST_SIZE = 10_000  # as in `pac_evaluate`
 

@@ -5,12 +5,12 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import NoReturn, Self, TypeVar, cast, final
+from typing import NoReturn, Self, cast, final
 
 import numpy as np
 
-from pacfn import _checks
-from pacfn._checks import Int
+from pacfn import Concept, Dataset, StdGen, _checks, eval_rand, mk_std_gen, sample_from
+from pacfn._types import Int, X, Y
 from pacfn.columns.lists import unzip, zipped
 from pacfn.columns.storage import Indices
 from pacfn.columns.tables import Table, TableRows
@@ -23,15 +23,9 @@ from pacfn.lab.settings.setting import NoExactError, Setting, Trend
 from pacfn.lab.tables.resampling import resamples, spread
 from pacfn.lab.tables.splits import Rows, Split, shuffled
 from pacfn.lab.trial import Score, Source
-from pacfn.pac import Concept, Dataset, sample_from
 from pacfn.rand.facts import law_of
 from pacfn.rand.laws import Finite
 from pacfn.rand.monad import Rand, then
-from pacfn.rand.sampling import eval_rand
-from pacfn.rand.stdgen import StdGen, mk_std_gen
-
-X = TypeVar("X")
-Y = TypeVar("Y")
 
 
 @final

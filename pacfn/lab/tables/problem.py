@@ -1,12 +1,13 @@
 """`from_data`: a user's table, checked and made into a problem."""
 
 from collections.abc import Iterable
-from typing import Any, Protocol, TypeVar, overload
+from typing import Any, Protocol, overload
 
 import numpy as np
 
-from pacfn import _checks
+from pacfn import Learner, PACTuple, Rand, _checks, choice
 from pacfn._checks import brief
+from pacfn._types import X, Y
 from pacfn.columns import Column, pack
 from pacfn.columns.labels import labels_in
 from pacfn.columns.tables import Features, Table, TableRows, as_values
@@ -14,12 +15,6 @@ from pacfn.lab.losses import FunctionLoss, Loss, LossFunction
 from pacfn.lab.problem import Problem
 from pacfn.lab.tables.held_out import TableLabels
 from pacfn.lab.tables.options import choose_split, codes_of
-from pacfn.pac import Learner, PACTuple
-from pacfn.rand.distributions.listed import choice
-from pacfn.rand.monad import Rand
-
-X = TypeVar("X")
-Y = TypeVar("Y")
 
 
 class Tabular(Protocol):

@@ -2,19 +2,15 @@
 
 import math
 from collections.abc import Sequence
-from typing import TypeVar
 
 import numpy as np
 
+from pacfn import Concept, Dataset, random_int, sample_from
+from pacfn._types import X, Y
 from pacfn.columns import pack
 from pacfn.columns.storage import Indices
 from pacfn.lab.losses import UNDEFINED, Loss
-from pacfn.pac import Concept, Dataset, sample_from
-from pacfn.rand.distributions.integers import random_int
 from pacfn.rand.monad import Rand, then
-
-X = TypeVar("X")
-Y = TypeVar("Y")
 
 _RESAMPLES = 15
 _MOST_BLOCKS = 2000  # in one resample; more would only cost predictions

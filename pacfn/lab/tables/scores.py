@@ -3,25 +3,22 @@
 from collections.abc import Sequence
 from difflib import get_close_matches
 from functools import partial
-from typing import Generic, TypeVar
+from typing import Generic
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.metrics import get_scorer, get_scorer_names
 from sklearn.utils.metaestimators import available_if
 
+from pacfn import Concept, Constant
 from pacfn._checks import brief
+from pacfn._types import X, Y
 from pacfn.columns import Array, Column, Flat
 from pacfn.columns.labels import classify
-from pacfn.concepts.constants import Constant
 from pacfn.estimators.fitted import Fitted
 from pacfn.estimators.refusals import Refused
 from pacfn.lab.losses import UNDEFINED, ArrayLoss, as_array
 from pacfn.lab.report.terms import Terms
-from pacfn.pac import Concept
-
-X = TypeVar("X")
-Y = TypeVar("Y")
 
 _NO_BEST_OF_ONE = ("mutual_info_score", "positive_likelihood_ratio", "max_error")
 

@@ -8,13 +8,12 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
+from pacfn import random_int, sample_from
 from pacfn.columns import Array
 from pacfn.columns.storage import Indices
 from pacfn.columns.tables import Table
 from pacfn.lab.report.cautions import Cautions
-from pacfn.pac import sample_from
 from pacfn.rand.distributions.families import unit
-from pacfn.rand.distributions.integers import random_int
 from pacfn.rand.monad import Rand, then
 
 Rows: TypeAlias = tuple[Indices, Indices]

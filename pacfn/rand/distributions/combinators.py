@@ -6,11 +6,12 @@ and an array form, and gives the same values whether or not the parts have array
 
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numpy as np
 
 from pacfn import _checks
+from pacfn._types import A
 from pacfn.columns import Column, pack
 from pacfn.columns.labels import satisfied
 from pacfn.columns.lists import scatter, select
@@ -23,8 +24,6 @@ from pacfn.rand.sampling import eval_rand, run_rand
 from pacfn.rand.sequences import FEW
 from pacfn.rand.stdgen import StdGen, next_word
 from pacfn.rand.tree import Filter, Mix, Plan, Planned, plan_of
-
-A = TypeVar("A")
 
 
 def mixture(pairs: Iterable[tuple[Rand[A], float]]) -> Rand[A]:

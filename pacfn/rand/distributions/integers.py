@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from pacfn import _checks
-from pacfn._checks import Int
+from pacfn._types import Int
 from pacfn.columns import Column, Flat, pack
 from pacfn.rand.arrays.lanes import Lanes, Words
 from pacfn.rand.arrays.layouts import Drawn, Layout, Scan, Varying, varying

@@ -3,11 +3,11 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
-from typing import TypeVar
 
 import numpy as np
 
 from pacfn import _checks
+from pacfn._types import A
 from pacfn.columns import Array, Column, Items, pack
 from pacfn.rand.arrays.lanes import Lanes
 from pacfn.rand.arrays.layouts import Layout
@@ -18,8 +18,6 @@ from pacfn.rand.monad import Rand, coordinates
 from pacfn.rand.sequences import traverse
 from pacfn.rand.stdgen import StdGen, next_word
 from pacfn.rand.tree import Draw, Plan
-
-A = TypeVar("A")
 
 
 def weighted(pairs: Iterable[tuple[A, float]]) -> Rand[A]:

@@ -3,10 +3,11 @@
 from array import array
 from collections.abc import Callable
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
+from pacfn._types import A
 from pacfn.columns import Array, Column, Lazy
 from pacfn.rand.arrays.lanes import Lanes, Words
 from pacfn.rand.arrays.layouts import Layout
@@ -14,8 +15,6 @@ from pacfn.rand.laws import Finite, Law, Uniform
 from pacfn.rand.monad import Rand
 from pacfn.rand.stdgen import StdGen, next_word
 from pacfn.rand.tree import Draw, Plan
-
-A = TypeVar("A")
 
 _ONE, _SCALE = np.array(1, np.float32), np.array(2.0**-32, np.float32)
 
