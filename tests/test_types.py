@@ -103,7 +103,8 @@ assert_type(lab.from_data([1.5], [input()], p.from_estimator(Model), 0.1), lab.P
 
 model = p.estimator_of(p.eval_rand(lab.run_trial(named, 5), gen).hypothesis, Model)
 assert_type(model, Model)
-table = lab.from_data([1.5], [2.5], p.from_estimator(Model), 9, scoring="r2", groups=[1], test=([1.5], [2.5]))
+fit, kept = p.from_estimator(Model), ([1.5], [2.5])
+table = lab.from_data([1.5], [2.5], fit, 9, scoring="r2", groups=[1], test=kept)
 assert_type(table, lab.Problem[float, float])
 assert_type(p.eval_rand(lab.forecast(table), gen).sample_size(0.1).high, float)
 assert_type(lab.online_mistakes(pac, 9), p.Rand[Sequence[int]])

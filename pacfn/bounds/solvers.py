@@ -10,7 +10,7 @@ from pacfn._checks import fraction, whole
 from pacfn._types import Int
 
 Quantity: TypeAlias = Literal["error", "excess", "gap"]
-"""What ε limits: a hypothesis's error, that less the best in its class, or less its training error."""
+"""What ε limits: the error, its excess over the best in the class, or over the training error."""
 
 _MAX_M = 10**100
 _BELOW_ONE = math.nextafter(1, 0)

@@ -108,7 +108,8 @@ def differ(ours: Column[Y], theirs: Column[Y]) -> Mask:
     if type(ours) is Quantities:
         raise TypeError(
             "a regressor predicts amounts, and the error rate would count every near miss as a "
-            "mistake. Give the problem a loss, such as loss=mean_absolute_error, or use a classifier"
+            "mistake. Give the problem a loss, such as loss=mean_absolute_error, or use a "
+            "classifier"
         )
     one, other = ours.array, theirs.array
     if (one.dtype.kind == "b") != (other.dtype.kind == "b"):

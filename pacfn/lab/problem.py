@@ -52,7 +52,7 @@ class Problem(Generic[X, Y]):
     best_in_class: Callable[[Concept[X, Y]], Concept[X, Y]] | None = None
     """The best hypothesis allowed for a target. Error is then the excess over its error."""
     vc_dimension: int | None = None
-    """The VC dimension of the class of targets. Figures then show how many examples are necessary."""
+    """The VC dimension of the class of targets. With it, figures show a lower bound too."""
     loss: LossFunction | None = None
     """`loss(labels, predictions)`, on NumPy arrays, in place of the error rate. Lower is better."""
     noisy_test: bool = False
@@ -86,7 +86,8 @@ class Problem(Generic[X, Y]):
             if not isinstance(given, Sequence) or not all(isinstance(b, kind) for b in given):
                 example = "[half_line()]" if kind is Bound else "[box_lower(2)]"
                 raise TypeError(
-                    f"{name} must be a list of {kind.__name__}s, such as {example}, got {brief(given)}"
+                    f"{name} must be a list of {kind.__name__}s, such as {example}, "
+                    f"got {brief(given)}"
                 )
             object.__setattr__(self, name, tuple(given))
 
@@ -138,7 +139,7 @@ def terms_of(problem: Problem[X, Y]) -> Terms:
 
 
 def surviving(problem: Problem[X, Y], bounds: Sequence[Bound]) -> tuple[Bound, ...]:
-    """Those bounds whose assumptions the problem's loss, noise and test distribution leave standing."""
+    """The bounds that still hold under the problem's loss, noise and test distribution."""
     if not loss_of(problem).terms.is_rate or problem.tested_on is not problem.pac.distribution:
         return ()
     if problem.noise and problem.noisy_test:  # one distribution of labelled points, with no target

@@ -61,7 +61,7 @@ class Trial(NamedTuple, Generic[X, Y]):
 
 
 class TrialUnderLoss(Trial[X, Y]):
-    """A trial that was scored by another loss. It keeps its training loss, beside its four fields."""
+    """A trial that was scored by another loss than the error rate. It keeps its training loss."""
 
     train_loss = math.nan
 

@@ -1,1 +1,1 @@
-"""Haskell's Control.Monad.Random: a generator of random numbers, the `Rand` monad, and distributions."""
+"""Haskell's Control.Monad.Random: a random generator, the `Rand` monad, and distributions."""

@@ -62,7 +62,7 @@ def source(name):
 
 
 def patients():
-    """2,000 patients of five visits, which share their patient's features and label but for noise."""
+    """2,000 patients of five visits each. A visit is its patient's features, plus noise."""
     features, labels = datasets.make_classification(2000, 10, n_informative=6, random_state=2)
     groups = np.repeat(np.arange(2000), 5)
     visits = features[groups] + np.random.default_rng(0).normal(size=(10_000, 10)) * 0.7
@@ -125,14 +125,16 @@ def forecasts(options):
 
 
 def other_forecasts(options):
-    """The same for a regression, for recall, and for groups."""
+    """The same for a regression, for two scores of a rare class, and for groups."""
     friedman = datasets.make_friedman1(N, noise=1, random_state=0)
     rare = datasets.make_classification(N, n_informative=6, weights=[0.85], random_state=3)
     mae = {"loss": metrics.mean_absolute_error, "scoring": "neg_mean_absolute_error"}
     recall = {"loss": lambda y, p: 1 - metrics.recall_score(y, p), "scoring": "recall"}
+    f1 = {"loss": lambda y, p: 1 - metrics.f1_score(y, p), "scoring": "f1"}
     for name, data, models, more in (
         ("regression", (*friedman, None), REGRESSORS, mae),
         ("recall", (*rare, None), CLASSIFIERS, recall),
+        ("F1", (*rare, None), CLASSIFIERS, f1),
         ("groups", patients(), CLASSIFIERS, {}),
     ):
         yield from summary(name, (delayed(pilots)(*data, model, 20, **more) for model in models))

@@ -86,7 +86,8 @@ def known_losses(options):
         problem = lab.from_data(*table, p.from_estimator(model), 0.01, scoring=scoring)
         for m, mean in known.items():
             run = draw(lab.run_trials(problem, m, 600, jobs=-1))
-            yield f"{scoring}, m = {m}: {run.mean_error:.4g} ± {np.std(run.errors) / 600**0.5:.2g}, against {mean}"
+            spread = np.std(run.errors) / 600**0.5
+            yield f"{scoring}, m = {m}: {run.mean_error:.4g} ± {spread:.2g}, against {mean}"
 
 
 def known_tables(options):

@@ -84,7 +84,8 @@ def check_setup_command(words):
 def test_links_lead_somewhere(page):
     for target in re.findall(r"\]\((?!https?:)([^)]+)", page.read_text(encoding="utf-8")):
         file, _, anchor = target.partition("#")
-        assert (linked := page.parent / file if file else page).exists(), target
+        linked = page.parent / file if file else page
+        assert linked.exists(), target
         if anchor:
             headings = re.findall(r"^#+ (.*)", linked.read_text(encoding="utf-8"), re.MULTILINE)
             assert anchor in [

@@ -52,7 +52,8 @@ def show(
     verdict = "within ε" if trial.error <= problem.pac.epsilon else "above ε, so the trial fails"
     measured = setting.risk if terms.figure == "error" else f"{setting.risk} {terms.figure}"
     terminal.emit(
-        f"{problem.name}: {terms.conditions(setting.epsilon)}, {terms.at(m)}, seed {seed}, trial {index}\n"
+        f"{problem.name}: {terms.conditions(setting.epsilon)}, {terms.at(m)}, "
+        f"seed {seed}, trial {index}\n"
         f"target:      {trial.target!r}\n"
         f"hypothesis:  {trial.hypothesis!r}\n"
         f"train error: {train_error!r}\n"

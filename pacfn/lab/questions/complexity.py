@@ -43,10 +43,9 @@ class Complexity:
 
     def __str__(self) -> str:
         terms = self._terms
-        head = (
-            f"{terms.at(self.m)} ({100 * self.confidence:g}% interval {self.m_low} to {self.m_high}) "
-            f"for {terms.tolerance(self.epsilon)}, δ = {self.delta:g}, with {self.risk} {terms.loss}"
-        )
+        interval = f"{100 * self.confidence:g}% interval {self.m_low} to {self.m_high}"
+        goal = f"{terms.tolerance(self.epsilon)}, δ = {self.delta:g}"
+        head = f"{terms.at(self.m)} ({interval}) for {goal}, with {self.risk} {terms.loss}"
         return "\n".join([head, self.method, *self.cautions])
 
     def _repr_html_(self) -> str:

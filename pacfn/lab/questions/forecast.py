@@ -140,7 +140,8 @@ def verdict(found: Forecast) -> str:
         hope = "" if size.low == math.inf else f"; at best it would take {terms.size(size.low)}"
         return f"More {terms.unit} are unlikely to reach {goal}{hope} ({have})."
     high = "never" if size.high == math.inf else f"{size.high:,}"
-    return f"Expect {goal} from about {terms.size(size.value)} (80% range {size.low:,} to {high}; {have})."
+    span = f"80% range {size.low:,} to {high}"
+    return f"Expect {goal} from about {terms.size(size.value)} ({span}; {have})."
 
 
 def forecast(
@@ -157,7 +158,7 @@ def forecast(
             "a forecast needs a table, from lab.from_data. This problem can draw as many examples "
             "as you like, so measure it at any size with measure_curve, or `pacfn curve`"
         )
-    (of_luck, available), top = luck_of, setting.check_size(setting.usual_max())
+    (of_luck, available, narrow), top = luck_of, setting.check_size(setting.usual_max())
     fitted = sorted({round(top / 2 ** (i / 2)) for i in range(_FITTED)} - {0})
     if len(fitted) < _FITTED:
         raise ValueError(f"{available} {setting.terms.unit} are too few to forecast from")
@@ -181,7 +182,7 @@ def forecast(
             mean_errors=tuple(mean.error for mean in means + used),
             available=available,
             epsilon=setting.epsilon,
-            cautions=say.warned(doubts) + cautions,
+            cautions=say.warned(doubts + narrow) + cautions,
             _law=law,
             _margins=tuple(luck.ERRORS * math.hypot(spread, mean.noise) for mean in means + used),
             _terms=setting.terms,

@@ -35,14 +35,18 @@ class PowerLaw(NamedTuple):
 
 
 def fit(means: Sequence[Mean], luck: float, baseline: float) -> PowerLaw:
-    """By least squares for each exponent, with a floor of 0 or more, weighted by how well each fits.
+    """Fit a curve for each exponent by least squares, and weight each by how well it fits.
 
-    The curve is flat unless the errors fall, and end below `baseline` by more than the table's `luck`.
+    `luck` is the standard error from one table to the next, and `baseline` is the loss of the best
+    constant answer. The curve is flat unless the errors clearly fall.
     """
     sizes, errors, noises = np.array(means, float).T
     first, noise = means[0].m, float(np.sqrt(np.mean(noises**2)))
     fall = errors[:2].mean() - errors[-2:].mean()
-    if fall <= noise or errors[-1] >= baseline - 2 * luck:
+    # A learner that has not beaten a constant may have learned nothing, so it must fall further.
+    # A perfect constant, as "always yes" is for recall, cannot be beaten and tells us nothing.
+    learned = baseline == 0 or errors[-1] < baseline - 2 * luck
+    if fall <= (noise if learned else max(noise, 2 * luck)):
         rises = -fall > 3 * noise
         return PowerLaw(first, float(errors[-3:].mean()), (), "rises" if rises else "flat")
     shapes = (sizes / first) ** -_EXPONENTS[:, None]

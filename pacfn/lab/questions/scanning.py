@@ -16,7 +16,7 @@ _FURTHER = 3  # sizes tried from there on, for the interval's upper end
 
 
 class GoalNotMet(ValueError):
-    """No size of a table met the goal. `m` came nearest: it has this `delta`, and meets `epsilon`."""
+    """No sample size met the goal. `m` came nearest: it has this `delta`, and meets `epsilon`."""
 
     def __init__(self, message: str, m: int, delta: float, epsilon: float) -> None:
         super().__init__(message, m, delta, epsilon)

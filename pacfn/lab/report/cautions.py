@@ -15,6 +15,7 @@ from pacfn.lab.report.terms import Risk, Terms
 Cautions: TypeAlias = tuple[str, ...]
 
 _FEW_MISTAKES = 20  # fewer expected than this measure an error to worse than a fifth
+_RARE = 0.25  # of the rows
 _FEW_UNITS = 100  # rows or groups, in a table to forecast from
 FINEST = 100 * 2.0**-24  # a hundred steps of a 24-bit Float
 _MANY_COPIES = 0.05  # of the held-out rows; fewer change an error by under a twentieth of itself
@@ -121,8 +122,8 @@ def refuted(finding: str, bound: Relation, risk: Risk | None) -> Cautions:
 def doubtful_forecast(course: str, available: int, terms: Terms) -> Cautions:
     unit = terms.unit
     flat = (
-        f"the measured curve is flat, or no better than a constant answer, so more {unit} are "
-        "unlikely to help; better features or another model might"
+        f"the measured curve is flat, so more {unit} are unlikely to help; better features or "
+        "another model might"
     )
     rises = (
         f"the measured {terms.figure} rises with more {unit}, so this forecast cannot be trusted"
@@ -133,6 +134,14 @@ def doubtful_forecast(course: str, available: int, terms: Terms) -> Cautions:
         + (rises,) * (course == "rises")
         + (few,) * (available < _FEW_UNITS)
     )
+
+
+def narrow_range(rarest: float, terms: Terms) -> Cautions:
+    return (
+        f"one class has only {rarest:.1%} of the rows. The {terms.loss} then depends on how many "
+        "of them this table happens to hold, so the range is too narrow: expect it to hold the "
+        "truth about three times in five",
+    ) * (rarest < _RARE)
 
 
 def far_forecast(times: int, terms: Terms) -> Cautions:

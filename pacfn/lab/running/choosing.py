@@ -35,7 +35,7 @@ def setting_of(
 def or_sampled(
     measure: Callable[[Setting[X, Y]], A], setting: Setting[X, Y], risk: Risk | None
 ) -> A:
-    """`measure(setting)`. If pacfn chose exact error and a trial has none, it starts again sampled."""
+    """Run `measure`, and again with sampled error if pacfn chose exact and a trial has none."""
     try:
         return measure(setting)
     except NoExactError:

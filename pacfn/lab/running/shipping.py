@@ -31,7 +31,7 @@ class Shipment(Generic[X, Y]):
 
     @contextmanager
     def as_at_home(self) -> Iterator[list[warnings.WarningMessage]]:
-        """The caller's settings for NumPy, scikit-learn and warnings; and the warnings to send back."""
+        """Apply the caller's settings for NumPy and scikit-learn, and collect the warnings."""
         with np.errstate(**self._numpy), configured(self._sklearn):
             if os.getpid() == self._home:  # a thread, whose warnings arrive by themselves
                 yield []

@@ -92,10 +92,11 @@ class Setting(ABC, Generic[X, Y]):
         """The least figure that can be had without learning, where that is known."""
         return math.inf
 
-    def luck(self) -> tuple["Setting[X, Y]", int] | None:
-        """Where all examples come from one fixed collection: its luck, and its size.
+    def luck(self) -> tuple["Setting[X, Y]", int, Cautions] | None:
+        """How to measure the luck of a fixed collection of examples, if all come from one.
 
-        The first is a setting whose trials give a standard error in place of an error.
+        That is a setting whose trials give a standard error in place of an error, then the size of
+        the collection, then any reason to think the standard error too small.
         """
         return None
 

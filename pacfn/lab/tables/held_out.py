@@ -1,7 +1,8 @@
-"""The setting of a table: a trial trains on some rows, and is scored on rows that it did not see."""
+"""The setting of a table: a trial trains on some rows, and is scored on other rows."""
 
 import math
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -104,10 +105,10 @@ class HeldOut(Setting[X, Y]):
 
     def available(self, m: Int, name: str) -> int:
         if (m := _checks.whole(name, m, 0)) > self.split.most:
+            why = "" if self.split.test else ", and leaves nothing to test on"
             raise ValueError(
-                f"{name} = {m} is too large{', and leaves nothing to test on' * (not self.split.test)}: "
-                f"of the table's {len(self.table):,} rows, a trial can train on at most "
-                f"{self.terms.size(self.split.most)}"
+                f"{name} = {m} is too large{why}: of the table's {len(self.table):,} rows, a trial "
+                f"can train on at most {self.terms.size(self.split.most)}"
             )
         return m
 
@@ -138,10 +139,13 @@ class HeldOut(Setting[X, Y]):
     def baseline(self) -> float:
         return self._best_constant[1] if self.terms.quantity == "error" else math.inf
 
-    def luck(self) -> tuple[Setting[X, Y], int]:
+    def luck(self) -> tuple[Setting[X, Y], int, Cautions]:
         plain = replace(self.problem, gap=False, noisy_test=False)
         available = round(len(self.table) / self.split.rows_each)
-        return _Luck(plain, self.risk, self.test_size, self.given), available
+        scores_classes = not (self.terms.is_rate or looks_continuous(self.table))
+        rarest = min(Counter(self.table.labels).values()) / len(self.table)
+        doubts = say.narrow_range(rarest, self.terms) * scores_classes
+        return _Luck(plain, self.risk, self.test_size, self.given), available, doubts
 
     @cached_property
     def _best_constant(self) -> tuple[object, float]:

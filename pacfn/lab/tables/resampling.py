@@ -17,7 +17,7 @@ _MOST_BLOCKS = 2000  # in one resample; more would only cost predictions
 
 
 def resamples(blocks: Indices) -> Rand[tuple[list[Indices], float]]:
-    """Draws of rows, in which those of one block stay together; and how many blocks each stands for.
+    """Draw rows again, keeping each block whole. Also give the share that each draw is.
 
     `blocks` names each row's block. The second figure is a draw's size as a share of them all.
     """

@@ -1,4 +1,4 @@
-"""scikit-learn's named scores as losses, for any learner. Importing this file needs scikit-learn."""
+"""scikit-learn's named scores as losses, for any learner. This file needs scikit-learn."""
 
 from collections.abc import Sequence
 from difflib import get_close_matches

@@ -87,6 +87,18 @@ def test_a_curve_that_rises_and_a_small_table_are_told():
     assert ["rises" in found.cautions[0], "only 80 rows" in found.cautions[1]] == [True, True]
 
 
+def test_recall_is_forecast_though_a_constant_has_all_of_it():
+    points = np.random.default_rng(0).uniform(0, 1.5, (500, 4))
+    inside = (points <= 1).all(axis=1)
+    found = draw(
+        lab.forecast(lab.from_data(points, inside, p.learn_hyperbox, 0.05, scoring="recall"))
+    )
+    positives = 2000 / 1.5**4
+    said, truth = found.error(2000), 1 - ((positives - 1) / (positives + 1)) ** 4
+    assert abs(said.value - truth) < abs(found.mean_errors[-1] - truth)
+    assert "the range is too narrow" in found.cautions[0]
+
+
 LABELS = np.random.default_rng(0).normal(size=2000)
 
 

@@ -166,7 +166,8 @@ def test_a_score_that_just_meets_its_goal_passes():
 
 def test_the_commands_take_a_regression(pacfn):
     Path("own.py").write_text(
-        "import numpy as np, pacfn as p\nfrom pacfn import lab\nfrom sklearn.linear_model import Ridge\n"
+        "import numpy as np, pacfn as p\nfrom pacfn import lab\n"
+        "from sklearn.linear_model import Ridge\n"
         "x = np.arange(200.0)\n"
         "table = lab.from_data(x, 9 * x + x % 7, p.from_estimator(Ridge()), 5, "
         "scoring='neg_mean_absolute_error')"

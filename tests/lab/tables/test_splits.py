@@ -135,7 +135,8 @@ def test_a_random_walk_is_not_learned():
 def test_show_replays_a_time_series(pacfn):
     Path("own.py").write_text(
         "import pacfn as p\nfrom pacfn import lab\nxs = [n * 7 % 100 for n in range(100)]\n"
-        "table = lab.from_data(xs, [n % 3 == 0 for n in range(100)], p.learn_stump, 0.1, horizon=11)"
+        "ys = [n % 3 == 0 for n in range(100)]\n"
+        "table = lab.from_data(xs, ys, p.learn_stump, 0.1, horizon=11)"
     )
     pacfn("curve own.py:table --sizes 9,70 --trials 3 --seed 1 --save-trials t.csv")
     for row in pd.read_csv("t.csv", dtype=str).itertuples():
