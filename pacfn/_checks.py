@@ -23,7 +23,7 @@ _SCALARS = (np.number, np.bool_, np.str_)
 
 
 class Undrawn:
-    """The base of `Rand`, by which lower layers tell a distribution from a value drawn from it."""
+    """The base class of `Rand`. Lower layers use it to notice a distribution given as a value."""
 
     __slots__ = ()
 
@@ -37,7 +37,7 @@ def brief(value: object) -> str:
 
 
 def warn(message: str | Warning) -> None:
-    """Warn, at the line that called into pacfn."""
+    """Give a warning that points at the user's line, and not at one of pacfn's."""
     frame, level = sys._getframe(), 1
     while frame.f_back and frame.f_globals.get("__name__", "").startswith("pacfn."):
         frame, level = frame.f_back, level + 1

@@ -1,4 +1,4 @@
-"""How users declare an array form."""
+"""`vectorized`: a user's promise that a function also works on whole NumPy arrays."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

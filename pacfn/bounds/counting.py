@@ -1,4 +1,4 @@
-"""Bounds that count: Sauer's labellings of a sample, or the subsets that it compresses to."""
+"""Bounds that come from counting the ways to label a sample, or the small subsets of it."""
 
 import math
 from math import log

@@ -34,12 +34,16 @@ class Relation(ABC):
     def log_delta(self, m: int, epsilon: float) -> float:
         """The natural logarithm of the formula. Once below 0, it must not rise with m or ε."""
 
+    def __init_subclass__(cls) -> None:
+        if cls.__doc__ is None and {"formula", "assumes", "source"} <= vars(cls).keys():
+            cls.__doc__ = f"The bound {cls.formula}.\n\nFor {cls.assumes}.\nSource: {cls.source}."
+
     @property
     def name(self) -> str:
         return type(self).__name__
 
     def delta(self, m: Int, epsilon: float) -> float:
-        """The formula's chance of failure. It is never above 1."""
+        """The chance that `m` examples leave an error above `epsilon`, by this formula."""
         return self._delta(whole("m", m, 0, _MAX_M), fraction("epsilon", epsilon))
 
     def sample_size(self, epsilon: float, delta: float) -> int:
@@ -88,7 +92,7 @@ class Relation(ABC):
 
 
 class Bound(Relation):
-    """The most that δ can be. To define a bound, subclass this and write `log_delta`."""
+    """A limit on δ, the chance of failure. To add one, subclass this and write `log_delta`."""
 
     def tolerates(self, noise: float) -> bool:
         """Whether the bound still holds when training labels are flipped at this rate."""

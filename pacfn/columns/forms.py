@@ -1,4 +1,4 @@
-"""Other forms of a definition: how it treats a whole column, or what set it is true on."""
+"""Forms: other ways to run a function, such as on a whole array. They are declared beside it."""
 
 from collections.abc import Callable
 from functools import partial

@@ -1,4 +1,4 @@
-"""What a concept may return, so that a faulty one is an error and not a count of mistakes."""
+"""Checks of the labels that concepts return, so that a faulty concept raises an error."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import cast

@@ -1,4 +1,4 @@
-"""How a sequence is held in arrays. What comes out is what went in, in value and in type."""
+"""Columns: sequences held in NumPy arrays. Each item comes out with its own value and type."""
 
 from __future__ import annotations
 

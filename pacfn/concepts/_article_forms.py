@@ -1,4 +1,4 @@
-"""The article's concepts on columns, and as sets. Tests hold each form to its definition."""
+"""The article's concepts on whole arrays, and as sets. Tests check both against the originals."""
 
 from collections.abc import Iterable, Sequence
 from functools import cache, reduce

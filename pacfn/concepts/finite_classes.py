@@ -1,4 +1,4 @@
-"""Empirical risk minimisation over any finite class."""
+"""The learner that tries each hypothesis in a list, called empirical risk minimisation (ERM)."""
 
 from collections.abc import Iterable, Sequence
 from functools import partial

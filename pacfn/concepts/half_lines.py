@@ -1,4 +1,4 @@
-"""Positive half-lines, with the threshold at either end of the gap or in its middle."""
+"""Half-lines, which are true to the right of a threshold, and three ways to learn one."""
 
 import math
 from dataclasses import dataclass
@@ -47,13 +47,13 @@ random_half_line: Distribution[Concept[float, bool]] = random_float.map(HalfLine
 
 
 def learn_half_line_tightest(data_list: Dataset[float, bool]) -> Concept[float, bool]:
-    """From the least positive example on; nothing if there is none."""
+    """The half-line that starts at the least positive example; false everywhere if none is."""
     positives = get_positive_points(data_list)
     return HalfLine(minimum(positives)) if positives else never
 
 
 def learn_half_line_loosest(data_list: Dataset[float, bool]) -> Concept[float, bool]:
-    """Everything past the greatest negative example; the whole line if there is none."""
+    """The half-line that starts past the greatest negative example; true everywhere if none is."""
     _, negatives = by_label(data_list)
     return HalfLine(maximum(negatives), closed=False) if negatives else HalfLine(-math.inf)
 

@@ -1,4 +1,4 @@
-"""Consistent intervals other than the tightest."""
+"""Learners of intervals that fit their examples, but do not take the smallest interval."""
 
 import math
 from dataclasses import dataclass
@@ -57,7 +57,7 @@ def learn_interval_loosest(data_list: Dataset[float, bool]) -> Concept[float, bo
 
 
 def learn_interval_widest_gap(data_list: Dataset[float, bool]) -> Concept[float, bool]:
-    """As the loosest, but with nothing positive it claims the unit interval's widest gap.
+    """Like `learn_interval_loosest`, but with no positive example it takes the widest gap.
 
     It is consistent, yet breaks the bound that "PAC Examples" gives: see docs/article.md.
     """

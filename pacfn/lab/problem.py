@@ -97,7 +97,7 @@ class Problem(Generic[X, Y]):
 
     @property
     def valid_bounds(self) -> tuple[Bound, ...]:
-        """Those of `bounds` that survive the noise and the test distribution."""
+        """Those of `bounds` that still hold under this problem's loss, noise and test set."""
         return surviving(self, self.bounds)
 
 

@@ -1,4 +1,4 @@
-"""What a distribution knows of its own probabilities. Exact error reads this."""
+"""Laws: a distribution's probabilities, where pacfn knows them. Exact error is found from these."""
 
 from __future__ import annotations
 

@@ -54,7 +54,7 @@ class Rand(BaseContainer, Planned, SupportsKind1[_AnyRand, A_co], Container1[A_c
         return Rand(_Constant(inner_value))
 
     def map(self, function: Callable[[A_co], B]) -> Rand[B]:
-        """`d.map(f)` draws what `d.bind(lambda a: Rand.from_value(f(a)))` draws."""
+        """Draw a value, then apply the function to it: Haskell's `fmap`."""
         inner = self._inner_value
         layout = mapped(inner.layout, function)
         # With a layout it is shallow enough for plain calls, which are quicker.
@@ -154,12 +154,15 @@ def _draw_map(function: Callable[[A], B], draw: Step[A], gen: StdGen) -> tuple[B
 
 
 def then(dist: Rand[A], function: Callable[[A], B]) -> Rand[B]:
-    """`dist.map(function)` for a single draw, with no array form to set up."""
+    """The same as `dist.map(function)`, but quicker to make where it is drawn only once."""
     return Rand(Bare(Map(source=dist, function=function)))
 
 
 def lift_rand(step: Callable[[StdGen], tuple[A, StdGen]]) -> Rand[A]:
-    """`run_rand(lift_rand(step), gen) == step(gen)`: Haskell's `liftRand`."""
+    """Make a `Rand` from a function that takes a generator, and gives a value and the next one.
+
+    It is Haskell's `liftRand`: `run_rand(lift_rand(step), gen) == step(gen)`.
+    """
     return Rand(Plan(node=_LIFTED, draw=partial(_take_step, step)))
 
 

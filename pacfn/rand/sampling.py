@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 def run_rand(dist: Rand[A], gen: StdGen) -> tuple[A, StdGen]:
-    """One draw, and the generator after it. Nesting uses a list here, never Python's stack."""
+    """Draw one value, and give it with the generator to use next. Nesting may be of any depth."""
     if type(gen) is not StdGen:
         raise TypeError(f"expected a StdGen, got {brief(gen)}; mk_std_gen(seed) makes one")
     waiting: list[Steps | StdGen] = []  # unfinished blocks, and generators set aside by forks
@@ -57,12 +57,12 @@ def run_rand(dist: Rand[A], gen: StdGen) -> tuple[A, StdGen]:
 
 
 def eval_rand(dist: Rand[A], gen: StdGen) -> A:
-    """`run_rand(dist, gen)[0]`."""
+    """Draw one value from the distribution. The same generator always gives the same value."""
     return run_rand(dist, gen)[0]
 
 
 def eval_rand_io(dist: Rand[A]) -> IO[A]:
-    """One draw, seeded by the operating system. Nothing else in the library is impure."""
+    """Draw one value with a seed from the operating system, so that each call differs."""
     from returns.io import IO  # slow to import, and rarely needed
 
     return IO(eval_rand(dist, mk_std_gen(int.from_bytes(os.urandom(8)))))

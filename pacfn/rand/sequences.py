@@ -28,12 +28,12 @@ def sequence(dists: Iterable[Rand[A]]) -> Rand[Sequence[A]]:
 
 
 def traverse(f: Callable[[A], Rand[B]], xs: Iterable[A]) -> Rand[Sequence[B]]:
-    """`sequence([f(x) for x in xs])`: Haskell's `mapM`."""
+    """Draw from `f(x)` for each x in turn: Haskell's `mapM`."""
     return sequence([f(x) for x in _checks.listed(xs)])
 
 
 def replicate(n: Int, dist: Rand[A]) -> Rand[Sequence[A]]:
-    """`sequence([dist] * n)`, as columns where `dist` has an array form."""
+    """Draw `n` values in turn from one distribution: Haskell's `replicateM`."""
     return in_turn(InTurn(parts=(dist,), times=sample_size(n, dist), listed=True))
 
 
@@ -48,7 +48,7 @@ def sample_size(m: Int, dist: Rand[object], name: str = "m") -> int:
 
 
 def values_in(dist: Rand[object]) -> int:
-    """The values in one point. `map` and `@do` hide that, so look at one."""
+    """How many values one point holds. Where `map` or `@do` hides that, a point is drawn to see."""
     declared, seen = plan_of(dist).values, 1
     with suppress(Exception):  # the first real draw will report it
         seen = coordinates(eval_rand(dist, mk_std_gen(0)))
@@ -69,7 +69,7 @@ def tuple_of(*dists: Rand[object]) -> Rand[tuple[object, ...]]:
 
 
 def vector_of(n: Int, dist: Rand[A]) -> Rand[tuple[A, ...]]:
-    """`tuple_of(*[dist] * n)`."""
+    """Draws a tuple of `n` independent values from one distribution."""
     return in_turn(InTurn(parts=(dist,), times=_checks.dimension(n), listed=False))
 
 

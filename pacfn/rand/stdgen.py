@@ -45,7 +45,7 @@ def mk_std_gen(seed: int) -> StdGen:
 
 
 def split(gen: StdGen) -> tuple[StdGen, StdGen]:
-    """Two independent generators. The first is `gen`, two words on."""
+    """Make two independent generators from one: Haskell's `split`."""
     seed, gamma = gen
     first, second = seed + gamma & WORD, seed + 2 * gamma & WORD
     return _gen((second, gamma)), _gen((mix(first), _mix_gamma(second)))

@@ -25,7 +25,7 @@ _PROBES = 300  # fresh points on which concepts are compared, besides the datase
 
 
 def assert_consistent(pac: Learnable[X, Y], *, settings: hypothesis.settings | None = None) -> None:
-    """The hypothesis gets every training example right."""
+    """Fail unless the hypothesis gets every training example right, on each dataset tried."""
     heading = "The learner is not consistent: it gets a training example wrong."
     _assert(pac, _inconsistency, heading, settings)
 
@@ -33,7 +33,7 @@ def assert_consistent(pac: Learnable[X, Y], *, settings: hypothesis.settings | N
 def assert_no_false_positives(
     pac: Learnable[X, bool], *, settings: hypothesis.settings | None = None
 ) -> None:
-    """The hypothesis is true only where the target is."""
+    """Fail if the hypothesis is found to be true at a point where the target is false."""
     heading = "The hypothesis is true at a point where the target is false."
     _check_two_classes(with_targets(pac))
     _assert(pac, _false_positive, heading, settings)
@@ -42,13 +42,13 @@ def assert_no_false_positives(
 def assert_order_invariant(
     pac: Learnable[X, Y], *, settings: hypothesis.settings | None = None
 ) -> None:
-    """The order of the examples changes no prediction."""
+    """Fail if shuffling the training examples is found to change a prediction."""
     heading = "The same examples in another order change a prediction."
     _assert(pac, _order_dependence, heading, settings)
 
 
 def assert_monotone(pac: Learnable[X, Y], *, settings: hypothesis.settings | None = None) -> None:
-    """More examples never make a new mistake."""
+    """Fail if adding training examples is found to turn a right prediction into a wrong one."""
     heading = "More examples made a mistake at a point that fewer got right."
     _assert(pac, _new_mistake, heading, settings)
 

@@ -1,4 +1,4 @@
-"""A place of its own in Hypothesis's database for each check and problem.
+"""Each check of each problem saves its failing example under its own key in Hypothesis.
 
 Hypothesis keys failures by the test function, which every check shares, and deletes one that no
 longer fails. So one passing check would erase another's.

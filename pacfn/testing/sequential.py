@@ -1,4 +1,4 @@
-"""A sequential test of a probability, which may look at its count as often as it likes."""
+"""A test of a probability that runs trials until the answer is clear, and may stop at any time."""
 
 import math
 from collections.abc import Generator, Iterable, Sequence

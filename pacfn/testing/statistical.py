@@ -94,7 +94,7 @@ def assert_pac(
     test_size: int = TEST_SIZE,
     jobs: int = 1,
 ) -> None:
-    """Pass only if `check_delta` says "holds"."""
+    """Fail unless trials show that `m` examples miss ε with a chance of at most `delta`."""
     __tracebackhide__ = True
     check = check_delta(
         pac,

@@ -1,4 +1,4 @@
-"""A `@do` block or a `bind`, on lanes: each inner draw is a column, decoded at its word offset."""
+"""Tracing a `@do` block or a `bind`: each draw inside it is made for a whole sample at once."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""What a stand-in would never be asked about, found by reading a function's code.
+"""Hazards: things in a function's code that a stand-in would not notice.
 
 `x is True`, `case True`, `type(x)` and a global generator all bypass it. So does an `except`, which
 can catch the error of a function that takes only real numbers. Rows are checked against the plain

@@ -1,4 +1,4 @@
-"""Why some code runs plainly, said once and at the user's own line."""
+"""The warning that some code cannot be traced. It is given once, at the user's own line."""
 
 import linecache
 import math

@@ -1,4 +1,4 @@
-"""One traced call: follow its paths, merge their results, and hold them to the plain function."""
+"""One traced call: follow each path, merge the results, and check some against the plain call."""
 
 from collections.abc import Callable
 from enum import Enum

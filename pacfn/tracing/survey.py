@@ -1,4 +1,4 @@
-"""All the code that a function may run, searched for hazards. What cannot be searched is one."""
+"""A search for hazards in all the code that a function may run. Unreadable code counts as one."""
 
 import gc
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""Blocks that only tuple independent draws. They keep their laws, and need no tracing to run."""
+"""`@do` blocks that only gather independent draws into a tuple. Their probabilities are known."""
 
 from collections.abc import Callable
 from enum import EnumType

@@ -34,7 +34,9 @@ _DEEPEST = 32  # nodes rebuilt one inside another; the rest is followed as a blo
 
 
 def traced(x: T) -> T:
-    """The same function, `Rand` or `PACTuple`, run on arrays. Its code must be pure.
+    """A faster version of a function, `Rand` or `PACTuple`, which handles many points at once.
+
+    The code must be pure: the same input always gives the same result, with no other effect.
 
     For a tuple, that covers the points, every target and every hypothesis. Results are those of
     the plain code. What cannot be followed runs one point at a time, with a warning.

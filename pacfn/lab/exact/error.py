@@ -38,7 +38,7 @@ _QUICK_TO_LIST = 1024  # points; up to here that is quicker than regions
 def true_error(
     distribution: Distribution[X], target: Concept[X, Y], hypothesis: Concept[X, Y]
 ) -> Maybe[float]:
-    """The chance that the two concepts disagree, or `Nothing` where it is not known exactly.
+    """The chance that two concepts disagree on a random point; `Nothing` if no formula gives it.
 
     >>> from pacfn import is_in_interval, traced, uniform
     >>> true_error(uniform(0, 10), is_in_interval(1, 5), lambda x: x < 7)

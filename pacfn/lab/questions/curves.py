@@ -81,7 +81,7 @@ def measure_curve(
     jobs: int = 1,
     progress: Progress | None = None,
 ) -> Rand[Curve]:
-    """`measure_delta` at each of the sizes in turn, with `n` trials at each."""
+    """Measure δ, the chance that a trial fails, at each of the sizes, with `n` trials at each."""
     setting, jobs = setting_of(pac, risk, test_size), _checks.job_count(jobs)
     sizes, n = checked_sizes(setting, sizes, n)
     warn_of_arguments(setting)

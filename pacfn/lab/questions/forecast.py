@@ -1,4 +1,4 @@
-"""What would more rows buy? A curve is fitted to a table's mean errors, and followed beyond it."""
+"""What would more rows buy? A curve is fitted to a table's mean errors, and extended."""
 
 import math
 from bisect import bisect_left

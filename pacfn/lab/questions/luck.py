@@ -14,7 +14,7 @@ BETWEEN_TABLES = 1.28 * 2**0.5  # the same, for the difference between two table
 
 
 def standard_error(run: Run[X, Y], of_luck: Setting[X, Y], m: int) -> float:
-    """Of a mean loss near size `m`, from one table to the next. Infinite if it cannot be told."""
+    """How much a mean loss near size `m` varies between tables. Infinite if it cannot be told."""
     batches = Run(of_luck, run.gen, run.jobs, run.progress).at(m, range(FITS))
     found = [error for batch in batches for error in batch.errors if math.isfinite(error)]
     return float(np.sqrt(np.mean(np.square(found)))) if found else math.inf

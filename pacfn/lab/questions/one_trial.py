@@ -23,7 +23,7 @@ def run_trial(
     risk: Risk = "sampled",
     test_size: int = TEST_SIZE,
 ) -> Rand[Trial[X, Y]]:
-    """The trial at `index` in `run_trials`, whole, without running those before it."""
+    """Run the trial at `index` of `run_trials`, and keep its target, examples and hypothesis."""
     setting = setting_of(pac, risk, test_size)
     m, index = setting.check_size(m), _checks.whole("trial", index, 0)
     return using_trials(index + 1, partial(replay, setting, m, index)).map(lambda found: found[0])

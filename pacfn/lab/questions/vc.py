@@ -54,7 +54,7 @@ class VCDimension(Generic[X]):
 
 
 def vc_dimension(pac: Learnable[X, bool], *, budget: int = BUDGET) -> Rand[VCDimension[X]]:
-    """The most points that the learner was found to shatter, within `budget` fits."""
+    """Search for the most points that the learner can label in every way, with `budget` fits."""
     budget = _checks.whole("budget", budget, 1, _checks.MAX_TRIALS)
     return fork(current_gen).map(partial(_search, as_problem(pac), budget))
 

@@ -1,4 +1,4 @@
-"""The words in which a result is told: what was measured, on what, and what m counts."""
+"""The words that describe a result: what was measured, on what, and what m counts."""
 
 from typing import Literal, NamedTuple, TypeAlias
 

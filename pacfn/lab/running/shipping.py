@@ -1,4 +1,4 @@
-"""A setting on its way to workers, with the caller's own settings. It is pickled once a run."""
+"""Packing a setting to send to workers, with the caller's configuration. It is done once a run."""
 
 import os
 import pickle

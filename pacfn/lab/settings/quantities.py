@@ -1,4 +1,4 @@
-"""What a trial compares with ε: its loss, or that less something else."""
+"""What a trial compares with ε: its loss, its excess over the best loss, or its gap."""
 
 import math
 from collections.abc import Callable

@@ -72,7 +72,7 @@ def _stratified(classes: Indices, m: int, _largest: int) -> Rand[Rows]:
 
 
 def _remixed(keys: Array) -> Array:
-    """Their low digits, which say nothing of their order, and so nothing of their classes."""
+    """New keys from the low digits of these, which say nothing of a row's place or class."""
     return np.asarray(keys * 2**26 % 1)
 
 

@@ -1,4 +1,4 @@
-"""Many generators side by side, so that a column of draws is a few array operations."""
+"""Lanes: many random generators side by side, so that each step of all is one array operation."""
 
 from __future__ import annotations
 

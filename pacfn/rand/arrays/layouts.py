@@ -1,4 +1,8 @@
-"""Many draws at once: where in the stream each starts, and how a column of them is decoded."""
+"""Layouts: how to make many draws of a distribution at once.
+
+A generator gives a stream of 64-bit words. A draw's width is the number of words that it uses, so
+the widths say where each draw starts. Decoding turns a draw's words into its value.
+"""
 
 from __future__ import annotations
 
@@ -98,6 +102,9 @@ def in_turn(parts: Sequence[Layout | None], times: int, listed: bool) -> Layout 
 
 def draw_column(layout: Layout, n: int, gen: StdGen) -> Drawn | None:
     """`n` draws in a row, and the generator after them; None if one at a time is better."""
+    # Until glibc has once freed a large block, it returns each sample's arrays to the system, and
+    # trials can take three times as long: see M_MMAP_THRESHOLD in mallopt(3). No page is touched.
+    np.empty(2**23, np.uint8)
     width = layout.width
     if isinstance(width, int):
         return layout.decode(Lanes.along(gen, n, width)), skip(gen, n * width)

@@ -1,4 +1,4 @@
-"""The uniform, normal and Bernoulli distributions: each a map of a standard draw."""
+"""The uniform, normal and Bernoulli distributions. Each transforms one standard draw."""
 
 import math
 from collections.abc import Callable
@@ -17,7 +17,7 @@ from pacfn.rand.tree import Map, Plan, plan_of
 
 
 def uniform(low: float, high: float) -> Rand[float]:
-    """Uniform between `low` and `high`, in double precision."""
+    """Draws a number between `low` and `high`, with all of them equally likely."""
     low, high = _float(low), _float(high)
     if not 0 < high - low < math.inf:
         raise ValueError(f"uniform needs low < high, a finite way apart, got {low} and {high}")
@@ -25,7 +25,7 @@ def uniform(low: float, high: float) -> Rand[float]:
 
 
 def normal(mean: float, sd: float) -> Rand[float]:
-    """Gaussian, with standard deviation `sd`."""
+    """Draws from the bell curve with this mean and the standard deviation `sd`."""
     mean, sd = _float(mean), _float(sd)
     if not (sd > 0.0 and abs(mean) + 10.0 * sd < math.inf):
         raise ValueError(f"normal needs a finite mean and a finite sd above 0, got {mean} and {sd}")
@@ -33,7 +33,7 @@ def normal(mean: float, sd: float) -> Rand[float]:
 
 
 def bernoulli(p: float) -> Rand[bool]:
-    """True with probability `p`."""
+    """Draws True with probability `p`, and otherwise False."""
     p = _float(p)
     if not 0 <= p <= 1:
         raise ValueError(f"p must be from 0 to 1, got {p}")

@@ -1,4 +1,4 @@
-"""`getRandomR`: words are masked to the range's bits, and drawn again until one is in it."""
+"""Random integers, as Haskell's `getRandomR` draws them: it tries words until one is in range."""
 
 import math
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ _CHUNK = 2**20  # words
 
 
 def random_int(low: Int, high: Int) -> Rand[int]:
-    """Uniform on the integers from `low` to `high`, both included."""
+    """Draws an integer from `low` to `high`, both included, with each equally likely."""
     low = _checks.whole("low", low, -(2**63))
     return _between(low, _checks.whole("high", high, low, low + WORD) - low)
 

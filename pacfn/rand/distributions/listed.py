@@ -21,13 +21,13 @@ from pacfn.rand.tree import Draw, Plan
 
 
 def weighted(pairs: Iterable[tuple[A, float]]) -> Rand[A]:
-    """One of the listed values, with a chance in proportion to its weight."""
+    """Draws one of the listed values, with a chance in proportion to its weight."""
     values, shares = normalised(pairs)
     return _one_of("weighted", pack([_checks.plain(value) for value in values]), shares)
 
 
 def choice(xs: Iterable[A]) -> Rand[A]:
-    """`weighted([(x, 1) for x in xs])`."""
+    """Draws one of the values, with each equally likely."""
     if isinstance(xs, set | frozenset):
         raise TypeError("a set's order can change from run to run; give choice sorted(xs)")
     if not (values := pack(xs)):
