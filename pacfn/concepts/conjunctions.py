@@ -90,7 +90,7 @@ def update_literal_vector(bools: BoolVector, literals: Iterable[Literal]) -> Lit
 def points_to_bool_vector(data_list: Sequence[BoolVector]) -> Concept[BoolVector, bool]:
     """The most specific conjunction that is true of every vector."""
     vectors = as_list(data_list)
-    # The article folds once. Turning Negated forgets the Trues so far; a second fold sees them.
+    # The article folds once, which forgets any True seen before a literal became Negated.
     once: Iterable[Literal] = foldr(update_literal_vector, repeat(Literal.USED), vectors)
     new_assign = foldr(update_literal_vector, once, vectors)
     return satisfies_literal(new_assign) if vectors else never

@@ -188,7 +188,7 @@ def _print_table(setting: Setting[object, object], seed: int, estimates: list[Es
     idle = ", ".join(label for label, own in deltas.items() if min(own) == 1)
     notes = [
         terms.how(setting.risk),
-        idle and f"Bounds at 1 throughout: {idle}.",
+        idle and f"These bounds promise nothing here, and are left out: {idle}.",
         no_bound_note(problem),
     ]
     terminal.emit("\n" + "".join(f"{note}\n" for note in notes if note))

@@ -88,7 +88,7 @@ def plot_curve(
     ax.set_ylim(min(floor, min(0.01, *(e.ci_low or e.ci_high for e in found)) / 2), 1.5)
     notes = [terms.how(risk), f"Measured over {detail}." if label else ""]
     notes += ["A triangle is the top of its interval."] if label and clean else []
-    notes += [f"Bounds at 1 throughout: {', '.join(hidden)}."] if hidden else []
+    notes += [f"These bounds promise nothing here: {', '.join(hidden)}."] if hidden else []
     notes += _beware([estimates] if isinstance(estimates, Curve) else found)
     failure = (
         "of an error above ε" if terms.figure == "error" else f"of missing {terms.goal(epsilon)}"
