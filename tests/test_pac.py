@@ -173,7 +173,7 @@ def test_help_says_what_a_distribution_draws(name, said):
 
 def test_a_blocks_source_can_be_read():
     assert "yield from random_bounds" in inspect.getsource(p.random_interval)
-    assert "from_value" in pydoc.render_doc(p.Rand)
+    assert "from_value" in pydoc.plain(pydoc.render_doc(p.Rand))
 
 
 def test_a_trial_pickles_whatever_its_learner():

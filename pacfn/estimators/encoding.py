@@ -40,6 +40,8 @@ class Classes(NamedTuple, Generic[Y]):
         if {type(y) for y in found} in ({str}, {int, float}):
             order = np.argsort(names := np.array(found))
             return Classes(pack(found).take(order), names[order], amounts)
+        if amounts:
+            raise TypeError(f"a regressor needs labels that are floats, got {brief(found[0])}")
         return Classes(pack(found), np.arange(len(found)), amounts)
 
     @property

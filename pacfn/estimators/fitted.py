@@ -38,7 +38,7 @@ class Fitted(Generic[Y]):
     """An empty table of the kind that it was fitted to, if it was not given a matrix."""
     classes: Classes[Y] | None = field(default=None, repr=False, compare=False)
     """None in the first release's pickles, whose labels are True and False."""
-    training: Training[Y] | None = field(default=None, repr=False, compare=False)
+    training: "Training[Y, Fitted[Y]] | None" = field(default=None, repr=False, compare=False)
 
     def __call__(self, point: object) -> Y:
         return _on_columns(self, pack([point]))[0]
@@ -61,19 +61,19 @@ class Fitted(Generic[Y]):
 
     def answers(
         self,
-        ask: Callable[[Column[object]], Column[A]],
+        ask: Callable[["Fitted[Y]", Column[object]], Column[A]],
         instead: Callable[[Refused[Y], Column[object]], Column[A]],
         points: Column[object],
     ) -> Column[A]:
-        """`ask(points)`, except at points that the model refuses, which `instead` answers."""
+        """`ask(self, points)`, except at points that the model refuses, which `instead` answers."""
         try:
-            return ask(points)
+            return ask(self, points)
         except Exception as error:
             if self.training is None:
                 raise
-            rows, fallback = self.training.refused_rows(error, ask, points)
+            rows, fallback = self.training._replace(ask=ask).refused_rows(error, self, points)
         rest = np.setdiff1d(np.arange(len(points)), rows)
-        others = [(rest, ask(points.take(rest)))] if len(rest) else []
+        others = [(rest, ask(self, points.take(rest)))] if len(rest) else []
         return scatter([(rows, instead(fallback, points.take(rows))), *others])
 
 
@@ -92,4 +92,4 @@ def estimator_of(hypothesis: Callable[[Never], object], kind: type[A]) -> A:
 
 @on_columns.of(Fitted.__call__)
 def _on_columns(c: Fitted[Y], points: Column[object]) -> Column[Y]:
-    return c.answers(c.predict, Refused.predict, points)
+    return c.answers(Fitted.predict, Refused.predict, points)

@@ -57,7 +57,9 @@ class Estimator:
                 "into training and test parts. Give it the features, and its kernel or metric as "
                 "a function"
             )
-        training = Training(points, labels, self._predicts, library.is_regressor(model))
+        training = Training(
+            points, labels, self._refit, Fitted.predict, library.is_regressor(model)
+        )
         try:
             return replace(self._fit(model, points, labels), training=training)
         except Exception as error:
@@ -68,8 +70,8 @@ class Estimator:
         made = deepcopy(self.factory()) if callable(self.factory) else self.factory
         return library.unfitted_copy(made)
 
-    def _predicts(self, points: Column[object], labels: Column[Y], asked: Column[object]) -> None:
-        self._fit(self._model(), points, labels).predict(asked)
+    def _refit(self, points: Column[object], labels: Column[Y]) -> Fitted[Y]:
+        return self._fit(self._model(), points, labels)
 
     def _fit(self, model: Classifier, points: Column[object], labels: Column[Y]) -> Fitted[Y]:
         """By the first form of the data that the model takes, or else with its first error."""

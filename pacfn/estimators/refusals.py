@@ -8,8 +8,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import islice
-from typing import Generic, NamedTuple, TypeAlias, cast, final
+from typing import Generic, NamedTuple, TypeAlias, TypeVar, cast, final
 
 import numpy as np
 
@@ -23,6 +24,7 @@ from pacfn.columns.tables import TableRows
 from pacfn.estimators.encoding import matrix
 
 _Ask: TypeAlias = Callable[[Column[object]], object]
+_Model = TypeVar("_Model")
 
 _MORE = (100, 1000)  # examples, in the larger samples that are tried
 MOST_ROWS = 50  # that are refused one by one, since finding each takes several predictions
@@ -69,13 +71,15 @@ class TooManyRefused(ValueError):
         self.instead: Callable[[object], object] = instead
 
 
-class Training(NamedTuple, Generic[Y]):
+class Training(NamedTuple, Generic[Y, _Model]):
     """The examples that a model was given, and a way to try it on others."""
 
     points: Column[object]
     labels: Column[Y]
-    attempt: Callable[[Column[object], Column[Y], Column[object]], None]
-    """Fit the model to some points and labels, and predict some more points."""
+    fit: Callable[[Column[object], Column[Y]], _Model]
+    """Fit a fresh copy of the model to some points and labels."""
+    ask: Callable[[_Model, Column[object]], object]
+    """What a fitted model is asked about some points, such as their labels."""
     amounts: bool
     """Whether the labels are amounts, and not classes."""
 
@@ -93,9 +97,10 @@ class Training(NamedTuple, Generic[Y]):
         return Refused(mean, why, counts)
 
     def refused_rows(
-        self, error: Exception, ask: _Ask, points: Column[object]
+        self, error: Exception, model: _Model, points: Column[object]
     ) -> tuple[Indices, Refused[Y]]:
         """Where the fitted model refuses these points, and what to predict there."""
+        ask = partial(self.ask, model)
         every, own = np.arange(len(points)), self.points.take(slice(1))
         if _fails(ask, own):  # as five nearest neighbours do, given three examples
             return every, self.refusal(error, own)
@@ -108,7 +113,7 @@ class Training(NamedTuple, Generic[Y]):
     def _more_would_do(self, asked: Column[object]) -> bool:
         for size in _MORE:
             try:
-                self.attempt(*self._enlarged(size, asked), asked)
+                self.ask(self.fit(*self._enlarged(size, asked)), asked)
             except np.linalg.LinAlgError:  # repeats leave a covariance as singular as it was
                 width = matrix(self.points.take(slice(1))).shape[1]
                 if (

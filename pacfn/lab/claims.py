@@ -57,7 +57,7 @@ def claims_of(problem: Problem[X, Y]) -> list[Claim]:
 
 def with_lower_claims(problem: Problem[X, Y], epsilon: float | None) -> list[Claim]:
     """Its upper bounds, and then those of its lower bounds that say anything at `epsilon`."""
-    lower = problem.lower_bounds if terms_of(problem).figure == "error" else ()
+    lower = problem.lower_bounds if terms_of(problem).is_plain else ()
     said = [bound for bound in lower if epsilon is None or bound.delta(0, epsilon)]
     return claims_of(problem) + [Claim(bound.name, bound) for bound in said]
 

@@ -5,6 +5,7 @@ import warnings
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import SupportsFloat, TypeAlias, cast
 
 import numpy as np
@@ -21,6 +22,7 @@ from pacfn.lab.report.terms import Terms
 
 LossFunction: TypeAlias = Callable[[Array, Array], SupportsFloat]
 
+_OF_PROBABILITIES = {"log_loss": "neg_log_loss", "brier_score_loss": "neg_brier_score"}
 _TRIED = 3  # of the commonest labels, as constant answers
 
 UNDEFINED = math.inf
@@ -43,6 +45,10 @@ class Loss(ABC):
         """Some answers that ignore the point, each with its loss."""
         label = Counter(unzip(examples)[1]).most_common(1)[0][0]
         yield label, self(Constant(label), examples)
+
+    def is_reversed(self, examples: Dataset[X, Y], constant: float) -> bool:
+        """Whether the right answers have a higher loss than `constant`, a constant answer's."""
+        return False
 
 
 class ErrorRate(Loss):
@@ -93,13 +99,20 @@ class FunctionLoss(ArrayLoss):
     """The user's own `f(labels, predictions)`."""
 
     def __init__(self, function: LossFunction) -> None:
-        name = getattr(getattr(function, "func", function), "__name__", "<lambda>")
+        inner = getattr(function, "func", function)  # of a `partial`
+        name = getattr(inner, "__name__", "<lambda>")
         if not callable(function):
             raise TypeError(
                 f"loss must be a function of labels and predictions, got {brief(function)}; for "
                 "one of scikit-learn's names, give from_data scoring="
             )
-        if name.endswith("_score") and getattr(function, "__module__", "").startswith("sklearn"):
+        of_sklearn = getattr(inner, "__module__", "").startswith("sklearn")
+        if of_sklearn and name in _OF_PROBABILITIES:
+            raise ValueError(
+                f"{name} needs probabilities, and a loss gets only the predicted labels; give "
+                f"from_data scoring={_OF_PROBABILITIES[name]!r}"
+            )
+        if of_sklearn and name.endswith(("_score", "_corrcoef")):
             raise ValueError(
                 f"a lower loss is better, but a higher {name} is; write "
                 f"loss=lambda y, p: 1 - {name}(y, p)"
@@ -114,6 +127,12 @@ class FunctionLoss(ArrayLoss):
                 f"a loss must return one number for all the examples, got {brief(loss)}"
             )
         return float(loss)
+
+    def is_reversed(self, examples: Dataset[X, Y], constant: float) -> bool:
+        labels = unzip(examples)[1]
+        with warnings.catch_warnings(action="ignore"), suppress(Exception):
+            return float(self._function(as_array(labels), as_array(labels))) > constant
+        return False
 
 
 def as_array(labels: Column[Y]) -> Array:

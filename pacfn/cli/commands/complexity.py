@@ -12,6 +12,7 @@ from pacfn.cli.reading import loading, options
 from pacfn.cli.reading.options import fraction, option, several, whole
 from pacfn.cli.writing import files, formats, terminal
 from pacfn.lab import Complexity, Problem, Risk, plot_complexity, sample_complexity
+from pacfn.lab.problem import terms_of
 from pacfn.lab.questions.complexity import claims_across, complexity_row, expected_trials
 from pacfn.lab.settings.setting import TEST_SIZE
 
@@ -106,6 +107,7 @@ def complexity(
             "risk": risk,
             "test_size": test_size,
             "min_m": min_m,
+            **formats.other_terms(terms_of(first)),
         }
         rows = [
             {

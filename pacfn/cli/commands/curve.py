@@ -17,6 +17,7 @@ from pacfn.cli.writing import files, formats, terminal
 from pacfn.lab import Estimate, Trials, plot_curve, plot_errors
 from pacfn.lab.claims import claims_of, no_bound_note
 from pacfn.lab.questions.curves import Watcher, bounds_by_column, checked_sizes, row, run_curve
+from pacfn.lab.report.terms import digits
 from pacfn.lab.running.batches import Batch
 from pacfn.lab.running.choosing import setting_of
 from pacfn.lab.running.run import Run, warn_of_arguments
@@ -122,6 +123,7 @@ def curve(
             "test_size": test_size,
             "trials": trials,
             "sizes": list(sizes),
+            **formats.other_terms(setting.terms),
         }
         rows = [row(estimate, bounds, setting.epsilon) for estimate in found]
         terminal.emit(
@@ -179,7 +181,7 @@ def _print_table(setting: Setting[object, object], seed: int, estimates: list[Es
             if min(own) < 1
         },
         terminal.heading(f"mean {terms.shown}"): [
-            f"{terms.show(e.mean_error):.3g}" for e in estimates
+            digits(terms.show(e.mean_error)) for e in estimates
         ],
     }
     trials = f"{estimates[0].trials} trials at each m"

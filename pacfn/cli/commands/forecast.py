@@ -12,6 +12,7 @@ from pacfn.cli.reading import loading, options
 from pacfn.cli.reading.options import option, several, whole
 from pacfn.cli.writing import files, formats, terminal
 from pacfn.lab.questions.forecast import FITS, MAX_M, shown, verdict
+from pacfn.lab.report.terms import digits
 from pacfn.lab.settings.setting import TEST_SIZE
 
 _NOTE = (
@@ -92,7 +93,7 @@ def forecast(
         terminal.print_table(
             [terms.unit, terminal.heading(f"mean {terms.shown}"), "80% range"],
             (
-                [f"{m:,}", f"{r.value:.3g}", f"{r.low:.3g} to {r.high:.3g}"]
+                [f"{m:,}", digits(r.value), f"{digits(r.low)} to {digits(r.high)}"]
                 for m, r in ranges.items()
             ),
         )

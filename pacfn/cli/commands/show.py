@@ -50,7 +50,7 @@ def show(
             train_error = trial.train_error
     terms = setting.terms
     verdict = "within ε" if trial.error <= problem.pac.epsilon else "above ε, so the trial fails"
-    measured = setting.risk if terms.figure == "error" else f"{setting.risk} {terms.figure}"
+    measured = setting.risk if terms.is_plain else f"{setting.risk} {terms.figure}"
     terminal.emit(
         f"{problem.name}: {terms.conditions(setting.epsilon)}, {terms.at(m)}, "
         f"seed {seed}, trial {index}\n"

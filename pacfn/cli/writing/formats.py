@@ -11,6 +11,7 @@ import numpy as np
 
 from pacfn import __version__
 from pacfn._checks import plain
+from pacfn.lab.report.terms import Terms
 
 Row: TypeAlias = Mapping[str, float | None]
 
@@ -30,6 +31,12 @@ def csv_row(row: Row, first: bool) -> str:
 
 def noise(rate: object) -> object:
     return "by example" if callable(rate) else rate
+
+
+def other_terms(terms: Terms) -> dict[str, str]:
+    """What the error is and what m counts, unless they are the error rate and single examples."""
+    usual = terms.is_rate and terms.unit != "groups"
+    return {} if usual else {"loss": terms.figure, "unit": terms.unit}
 
 
 def point(value: object) -> object:

@@ -90,9 +90,7 @@ def plot_curve(
     notes += ["A triangle is the top of its interval."] if label and clean else []
     notes += [f"These bounds promise nothing here: {', '.join(hidden)}."] if hidden else []
     notes += _beware([estimates] if isinstance(estimates, Curve) else found)
-    failure = (
-        "of an error above ε" if terms.figure == "error" else f"of missing {terms.goal(epsilon)}"
-    )
+    failure = "of an error above ε" if terms.is_plain else f"of missing {terms.goal(epsilon)}"
     labels = terms.m_axis, f"δ, the chance {failure}"
     return finish(ax, problem.name, terms.conditions(epsilon), labels, notes)
 

@@ -75,6 +75,9 @@ def plot_complexity(
     ax.set_xticks(ticks, ["the table"] if one_table else [str(dim) for dim in ticks])
     ax.tick_params(axis="x", which="minor", bottom=False, labelbottom=False)
     ax.set_yscale("log" if ax.dataLim.y0 > 0 else "symlog")
+    ax.yaxis.set_major_formatter("{x:,g}")
+    few = ax.dataLim.y1 < 3 * ax.dataLim.y0  # so that no power of ten may be in view
+    ax.yaxis.set_minor_formatter("{x:,g}" if few else "")
     ax.set_ylim(max(0, ax.dataLim.y0) / 2, 2 * max(1, ax.dataLim.y1))
 
     terms = found[0]._terms
@@ -93,7 +96,7 @@ def plot_complexity(
 
 def _claims(problem: Problem[X, Y], epsilon: float) -> dict[str, Claim]:
     """Its bounds by column, and the lower bound that follows from its VC dimension."""
-    dim = problem.vc_dimension if terms_of(problem).figure == "error" else None
+    dim = problem.vc_dimension if terms_of(problem).is_plain else None
     lower = dim and necessary_at(cast("Problem[X]", problem), dim)
     found = [*with_lower_claims(problem, epsilon), *([Claim(lower.name, lower)] if lower else [])]
     return {claim.column: claim for claim in found if claim.comparable}

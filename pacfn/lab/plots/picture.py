@@ -16,6 +16,7 @@ from pacfn.columns.lists import unzip
 from pacfn.columns.records import held_apart, records, spread
 from pacfn.lab.plots.style import annotate, ink, is_dark
 from pacfn.lab.problem import Learnable, Problem, as_problem
+from pacfn.lab.report.terms import digits
 from pacfn.lab.running.choosing import setting_of
 from pacfn.lab.trial import Trial
 
@@ -57,7 +58,7 @@ def plot_trial(ax: Axes, pac: Learnable[X, Y], trial: Trial[X, Y]) -> Axes:
     m = len(trial.examples)
     note = f"The first {_MAX_POINTS:,} examples are drawn." if m > _MAX_POINTS else ""
     terms = setting.terms
-    outcome = f"{m} examples, {terms.shown} {terms.show(trial.error):.3g}"
+    outcome = f"{m} examples, {terms.shown} {digits(terms.show(trial.error))}"
     heading = f"{problem.name}: {terms.conditions(setting.epsilon)}, {outcome}"
     names = setting.feature_names() or ["x", "y"]
     return annotate(ax, heading, names[0], "" if flat else names[1], [note], shared=True)

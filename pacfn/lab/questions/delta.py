@@ -13,7 +13,7 @@ from pacfn.lab.losses import UNDEFINED
 from pacfn.lab.problem import Learnable
 from pacfn.lab.questions.estimate import Estimate, most_failures
 from pacfn.lab.report.html import facts_table
-from pacfn.lab.report.terms import Risk, Terms
+from pacfn.lab.report.terms import Risk, Terms, digits
 from pacfn.lab.running.batches import Batch
 from pacfn.lab.running.choosing import setting_of
 from pacfn.lab.running.run import Run, using_trials, warn_of_arguments
@@ -78,8 +78,9 @@ class Trials:
         terms = self._terms
         return (
             f"{len(self)} trials with {self.risk} {terms.shown}: "
-            f"mean {terms.show(self.mean_error):.3g}, median {terms.show(self.epsilon(0.5)):.3g}, "
-            f"mean training {self._training[0]} {self._training[1]:.3g}\n"
+            f"mean {digits(terms.show(self.mean_error))}, "
+            f"median {digits(terms.show(self.epsilon(0.5)))}, "
+            f"mean training {self._training[0]} {digits(self._training[1])}\n"
             f"at {terms.tolerance(self.tolerance)}, {self.delta()}"
         )
 

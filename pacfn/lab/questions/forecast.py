@@ -16,7 +16,7 @@ from pacfn.lab.questions.goal import grid
 from pacfn.lab.questions.power_law import Mean, PowerLaw, fit
 from pacfn.lab.report import cautions as say
 from pacfn.lab.report.html import columns_table
-from pacfn.lab.report.terms import Terms
+from pacfn.lab.report.terms import Terms, digits
 from pacfn.lab.running.choosing import setting_of
 from pacfn.lab.running.run import Progress, Run, using_trials
 
@@ -39,7 +39,7 @@ class Range:
     cautions: tuple[str, ...] = ()
 
     def __str__(self) -> str:
-        value, low, high = (f"{x:,}" if isinstance(x, int) else f"{x:.3g}" for x in self._figures())
+        value, low, high = map(digits, self._figures())
         return "\n".join([f"{value} (80% range {low} to {high})", *self.cautions])
 
     def _figures(self) -> tuple[float, float, float]:
@@ -64,7 +64,7 @@ class Forecast:
     """Half the width of the range at each measured size."""
     _terms: Terms = field(compare=False)
 
-    def error(self, m: Int) -> Range:
+    def error(self, m: Int | float) -> Range:
         """The mean error, or loss, to expect from `m` examples."""
         m = _checks.whole("m", m, 1, MAX_M)
         return replace(self._at(m), cautions=self._beyond(m))
@@ -137,7 +137,7 @@ def verdict(found: Forecast) -> str:
     terms, size = found._terms, found.sample_size()
     goal, have = f"a mean {terms.goal(found.epsilon)}", f"the table has {found.available:,}"
     if size.value == math.inf:
-        hope = "" if size.low == math.inf else f"; at best it would take {terms.size(size.low)}"
+        hope = f"; at best it would take {terms.size(size.low)}" if 1 < size.low < math.inf else ""
         return f"More {terms.unit} are unlikely to reach {goal}{hope} ({have})."
     high = "never" if size.high == math.inf else f"{size.high:,}"
     span = f"80% range {size.low:,} to {high}"

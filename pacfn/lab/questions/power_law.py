@@ -1,6 +1,7 @@
 """The curve that a forecast follows: floor + scale · m^(−exponent)."""
 
 from collections.abc import Sequence
+from math import hypot
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -28,18 +29,28 @@ class PowerLaw(NamedTuple):
     floor: float
     parts: tuple[tuple[float, float], ...]
     """Each curve's exponent, and its weighted height above its floor at `first`."""
-    course: Literal["falls", "flat", "rises"]
+    course: Literal["falls", "flat", "unlearned", "rises", "uneven"]
+    """It is "unlearned" if no better than a constant, and "uneven" if sizes were left out."""
 
     def at(self, m: float) -> float:
         return self.floor + sum(height * (m / self.first) ** -a for a, height in self.parts)
 
 
 def fit(means: Sequence[Mean], luck: float, baseline: float) -> PowerLaw:
-    """Fit a curve for each exponent by least squares, and weight each by how well it fits.
+    """The curve through the means, without the smallest sizes if it cannot pass near them all.
 
     `luck` is the standard error from one table to the next, and `baseline` is the loss of the best
-    constant answer. The curve is flat unless the errors clearly fall.
+    constant answer.
     """
+    law = _through(means, luck, baseline)
+    near = all(abs(law.at(m) - error) <= 3 * hypot(noise, luck / 2) for m, error, noise in means)
+    if near or law.course == "rises" or len(means) == 3:
+        return law
+    return fit(means[1:], luck, baseline)._replace(course="uneven")
+
+
+def _through(means: Sequence[Mean], luck: float, baseline: float) -> PowerLaw:
+    """Fit a curve for each exponent by least squares, and weight each by how well it fits."""
     sizes, errors, noises = np.array(means, float).T
     first, noise = means[0].m, float(np.sqrt(np.mean(noises**2)))
     fall = errors[:2].mean() - errors[-2:].mean()
@@ -47,8 +58,8 @@ def fit(means: Sequence[Mean], luck: float, baseline: float) -> PowerLaw:
     # A perfect constant, as "always yes" is for recall, cannot be beaten and tells us nothing.
     learned = baseline == 0 or errors[-1] < baseline - 2 * luck
     if fall <= (noise if learned else max(noise, 2 * luck)):
-        rises = -fall > 3 * noise
-        return PowerLaw(first, float(errors[-3:].mean()), (), "rises" if rises else "flat")
+        level = PowerLaw(first, float(errors[-3:].mean()), (), "flat" if learned else "unlearned")
+        return level._replace(course="rises") if -fall > 3 * noise else level
     shapes = (sizes / first) ** -_EXPONENTS[:, None]
     centred = shapes - shapes.mean(axis=1, keepdims=True)
     heights = (centred @ errors / (centred**2).sum(axis=1)).clip(0)

@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 from pacfn import _checks
 from pacfn.bounds.solvers import Relation
-from pacfn.lab.report.terms import Risk, Terms
+from pacfn.lab.report.terms import Risk, Terms, digits
 
 Cautions: TypeAlias = tuple[str, ...]
 
@@ -57,10 +57,25 @@ def constant_will_do(label: object, loss: float, epsilon: float, terms: Terms) -
     result = (
         f"is wrong on only {loss:.3g} of the rows, which is within epsilon = {epsilon:g}"
         if terms.is_rate
-        else f"gives {terms.shown} {terms.show(loss):.3g}, which meets {terms.goal(epsilon)}"
+        else f"gives {terms.shown} {digits(terms.show(loss))}, which meets {terms.goal(epsilon)}"
     )
     return (f"always answering {_checks.brief(label)} {result}, so nothing need be learned",) * (
         loss <= epsilon
+    )
+
+
+def reversed_loss() -> Cautions:
+    return (
+        "this loss is higher for the right answers than for one constant answer, but a lower loss "
+        "must be better; if it is a score, give 1 less that score",
+    )
+
+
+def new_labels(labels: Collection[object]) -> Cautions:
+    return tuple(
+        f"the test set has the label {_checks.brief(label)}, which no row of the table has, so no "
+        "model can learn it"
+        for label in list(labels)[:1]
     )
 
 
@@ -121,26 +136,27 @@ def refuted(finding: str, bound: Relation, risk: Risk | None) -> Cautions:
 
 def doubtful_forecast(course: str, available: int, terms: Terms) -> Cautions:
     unit = terms.unit
-    flat = (
-        f"the measured curve is flat, so more {unit} are unlikely to help; better features or "
-        "another model might"
-    )
-    rises = (
-        f"the measured {terms.figure} rises with more {unit}, so this forecast cannot be trusted"
-    )
+    of_course = {
+        "flat": f"the measured curve is flat, so more {unit} are unlikely to help; better features "
+        "or another model might",
+        "unlearned": f"the model does no better than a constant answer, so more {unit} are "
+        "unlikely to help. But some models need many before they start to learn, and the range "
+        "does not allow for that",
+        "rises": f"the measured {terms.figure} rises with more {unit}, so this forecast cannot be "
+        "trusted",
+        "uneven": "the measured curve has a step or a spike, so only its largest sizes were used, "
+        "and the forecast and its range cannot be trusted",
+    }
     few = f"the table has only {available} {unit}, too few for the range to be trusted"
-    return (
-        (flat,) * (course == "flat")
-        + (rises,) * (course == "rises")
-        + (few,) * (available < _FEW_UNITS)
-    )
+    found = (of_course[course],) if course in of_course else ()
+    return found + (few,) * (available < _FEW_UNITS)
 
 
 def narrow_range(rarest: float, terms: Terms) -> Cautions:
     return (
         f"one class has only {rarest:.1%} of the rows. The {terms.loss} then depends on how many "
         "of them this table happens to hold, so the range is too narrow: expect it to hold the "
-        "truth about three times in five",
+        "truth about two times in three",
     ) * (rarest < _RARE)
 
 

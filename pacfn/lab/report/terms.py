@@ -22,6 +22,11 @@ _HOW: dict[Risk | None, str] = {
 }
 
 
+def digits(number: float) -> str:
+    """To three significant digits, but a number in the thousands or millions is written out."""
+    return f"{number:,.0f}" if 999 < abs(number) < 1e12 else f"{number:.3g}"
+
+
 class Terms(NamedTuple):
     """Every result carries these, so that it can be told without its problem."""
 
@@ -42,6 +47,11 @@ class Terms(NamedTuple):
     def epsilon(self, value: float) -> float:
         """`value` as a float, if it can be an ε for this loss."""
         return (_checks.fraction if self.is_rate else _checks.positive)("epsilon", value)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether ε limits the error rate itself, as it does in the article."""
+        return self.is_rate and self.quantity == "error"
 
     @property
     def figure(self) -> str:
@@ -68,7 +78,7 @@ class Terms(NamedTuple):
 
     def tolerance(self, epsilon: float) -> str:
         """Such as "ε = 0.2 (recall ≥ 0.8)"."""
-        return f"ε = {epsilon:g}" + f" ({self.goal(epsilon)})" * (self.figure != "error")
+        return f"ε = {epsilon:g}" + f" ({self.goal(epsilon)})" * (not self.is_plain)
 
     def size(self, m: float) -> str:
         """Such as "40 groups (about 400 rows)"."""

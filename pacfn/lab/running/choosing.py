@@ -1,4 +1,4 @@
-"""From a problem to its setting. Nothing else in the laboratory asks which kind a problem is."""
+"""From a problem to its setting. No question asks which kind a problem is."""
 
 import math
 from collections.abc import Callable

@@ -41,9 +41,7 @@ def on_workers(
             for message, kind, file, line in warned:
                 if message not in shipment.told:
                     shipment.told.add(message)
-                    warnings.showwarning(
-                        kind(message), kind, file, line
-                    )  # it has passed the filters
+                    warnings.showwarning(message, kind, file, line)  # it has passed the filters
             yield batch
     except PicklingError as error:
         if hasattr(error, "__notes__"):  # a trial's own

@@ -112,7 +112,7 @@ class Drawn(Setting[X, Y]):
         """Whether most of the first targets are so light that the concept `never` passes."""
         problem, n = self.problem, min(trials, _TARGETS[-1])
         own_formula = problem.exact_error and self.risk == "exact"  # which need not know `never`
-        if n not in _TARGETS or self.terms.figure != "error" or own_formula:
+        if n not in _TARGETS or not self.terms.is_plain or own_formula:
             return ()
         pac = problem.pac._replace(learn_fn=lambda _: cast("Concept[X, Y]", never))
         idle = replace(self, problem=replace(problem, pac=pac), chosen=False).trials_at(0, gen)

@@ -149,10 +149,14 @@ class HeldOut(Setting[X, Y]):
 
     @cached_property
     def _best_constant(self) -> tuple[object, float]:
-        every: Dataset[X, Y] = examples_at(self._scored, np.arange(len(self._scored)))
-        return min(self.loss.of_constants(every), key=lambda each: each[1])
+        return min(self.loss.of_constants(self._all_scored()), key=lambda each: each[1])
+
+    def _all_scored(self) -> Dataset[X, Y]:
+        return examples_at(self._scored, np.arange(len(self._scored)))
 
     def _of_constants(self) -> Cautions:
+        if self.loss.is_reversed(self._all_scored(), self._best_constant[1]):
+            return say.reversed_loss()
         return say.constant_will_do(
             self._best_constant[0], self.baseline(), self.epsilon, self.terms
         )

@@ -40,8 +40,11 @@ def choose_split(
         else splits.shuffled(int(units.max()) + 1)
     )
     split = split if groups is None else splits.grouped(groups, split)
-    split = split if test is None else splits.tested_on(test, split)
-    return split._replace(cautions=say.shuffled_dates() * (dates is not None))
+    if test is not None:
+        known, split = set(table.labels), splits.tested_on(test, split)
+        new = [] if looks_continuous(table) else [y for y in test.labels if y not in known]
+        return split._replace(cautions=split.cautions + say.new_labels(new))
+    return split._replace(cautions=split.cautions + say.shuffled_dates() * (dates is not None))
 
 
 def _classes(table: Table, units: Indices) -> Indices:

@@ -87,6 +87,16 @@ def test_a_curve_that_rises_and_a_small_table_are_told():
     assert ["rises" in found.cautions[0], "only 80 rows" in found.cautions[1]] == [True, True]
 
 
+def test_a_spike_at_a_small_size_is_left_out_and_told():
+    def unstable(data):
+        return p.Constant(100.0 if 60 < len(data) < 80 else 10 / len(data) ** 0.5)
+
+    labels = np.tile([-0.1, 0.1], 250)
+    found = draw(lab.forecast(lab.from_data(range(500), labels, unstable, 0.005, loss=squared)))
+    assert "a step or a spike" in found.cautions[0]
+    assert found.error(1000).low <= 0.01 + 100 / 1000 <= found.error(1000).high
+
+
 def test_recall_is_forecast_though_a_constant_has_all_of_it():
     points = np.random.default_rng(0).uniform(0, 1.5, (500, 4))
     inside = (points <= 1).all(axis=1)

@@ -4,6 +4,8 @@ import json
 import pickle
 import warnings
 from dataclasses import replace
+from decimal import Decimal
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -116,7 +118,7 @@ def test_a_class_that_the_sample_lacks_has_no_probability():
 
 
 @pytest.mark.filterwarnings("ignore:Only one class")
-@pytest.mark.parametrize("scoring", ["roc_auc", "neg_log_loss"])
+@pytest.mark.parametrize("scoring", ["roc_auc", "average_precision"])
 def test_an_undefined_loss_fails_and_is_told(scoring):
     rare = np.arange(60.0)[:, None], np.arange(60) % 30 == 0
     with pytest.warns(UserWarning, match="was undefined"):
@@ -214,3 +216,70 @@ def test_a_problems_own_loss_takes_the_place_of_the_tables():
     assert draw(lab.run_trial(replaced, 30)).error == pytest.approx(
         draw(lab.run_trial(table(CANCER, LOGISTIC), 30)).error
     )
+
+
+RARE = np.arange(200.0), np.arange(200) % 25 == 0
+
+
+@pytest.mark.parametrize("scoring", ["recall", "f1", "f1_macro", "balanced_accuracy"])
+def test_rows_with_no_positive_have_no_score(scoring):
+    perfect = lab.from_data(*RARE, lambda _: lambda x: x % 25 == 0, 0.1, scoring=scoring, horizon=9)
+    with pytest.warns(UserWarning, match="undefined"):
+        found = draw(lab.run_trials(perfect, 50, 30))
+    assert (set(found.errors), found.mean_error) == ({0, np.inf}, 0)
+
+
+def test_log_loss_has_a_value_on_rows_of_one_class():
+    prior = table(RARE, DummyClassifier(), scoring="neg_log_loss", test=([1.0], [False]))
+    assert draw(lab.run_trial(prior, 200)).error == pytest.approx(-np.log(0.96))
+
+
+def test_a_fault_in_the_probabilities_is_no_refusal():
+    class Faulty(DummyClassifier):
+        def predict_proba(self, features):
+            raise NameError("a slip")
+
+        def predict(self, features):
+            return np.zeros(len(features), int)
+
+    with pytest.raises(NameError, match="a slip"):
+        draw(lab.run_trials(table(CANCER, Faulty(), scoring="neg_log_loss"), 50, 2))
+
+
+@pytest.mark.parametrize(
+    ("labels", "options", "words"),
+    [
+        ([0, 1], {"loss": partial(metrics.f1_score, average="macro")}, "1 - f1_score"),
+        ([0, 1], {"loss": metrics.matthews_corrcoef}, "1 - matthews"),
+        ([0, 1], {"loss": metrics.log_loss}, "scoring='neg_log_loss'"),
+        ([0, 1], {"scoring": "RMSE"}, "neg_root_mean_squared_error"),
+        ([0, 1], {"scoring": "mae"}, "neg_mean_absolute_error"),
+        (["fraud", "ok"], {"scoring": "f1"}, "labels == 'fraud'"),
+        ([Decimal(1), Decimal(2)], {"scoring": "r2"}, "Decimal.*convert"),
+        ([Decimal(1), Decimal(2)], {"loss": metrics.mean_absolute_error}, "floats, got Decimal"),
+    ],
+)
+def test_a_likely_slip_is_named(labels, options, words):
+    with pytest.raises((TypeError, ValueError), match=words):
+        draw(lab.run_trials(table((range(20), labels * 10), Ridge(), **options), 15, 1))
+
+
+def test_a_score_given_as_a_loss_and_a_label_that_only_the_test_set_has():
+    backwards = table(CANCER, LOGISTIC, loss=lambda y, p: metrics.accuracy_score(y, p))
+    with pytest.warns(UserWarning, match="lower loss must be better"):
+        draw(lab.run_trials(backwards, 50, 1))
+    with pytest.warns(UserWarning, match="the test set has the label 2"):
+        draw(lab.run_trials(table(CANCER, LOGISTIC, test=(CANCER[0] + 1, CANCER[1] + 1)), 50, 1))
+
+
+def test_a_warning_of_any_class_comes_back_from_a_worker():
+    class Odd(UserWarning):
+        def __init__(self, what, where):
+            super().__init__(f"{what} in {where}")
+
+    def loss(labels, predictions):
+        warnings.warn(Odd("trouble", "the loss"), stacklevel=1)
+        return np.mean(labels != predictions)
+
+    with pytest.warns(Odd, match="trouble in the loss"):
+        draw(lab.run_trials(table(CANCER, LOGISTIC, loss=loss), 50, 4, jobs=2))
