@@ -5,7 +5,7 @@ pandas, Polars, Arrow and SciPy's sparse matrices are known by their methods, an
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from numbers import Real
@@ -82,7 +82,9 @@ class Features:
             rows: Iterable[object] = zip((lists := data.tolil()).rows, lists.data, strict=True)
         else:
             rows = np.asarray(data) if self.width else self.points()
-        return np.fromiter((hash(_contents(row)) for row in rows), np.intp, len(self))
+        numbers = isinstance(rows, np.ndarray) and not rows.dtype.hasobject
+        contents: Callable[[Any], object] = np.ndarray.tobytes if numbers else _written
+        return np.fromiter(map(hash, map(contents, rows)), np.intp, len(self))
 
     @property
     def has_categories(self) -> bool:
@@ -144,10 +146,8 @@ def _is_arrow(data: object) -> bool:
     return hasattr(type(data), "from_pylist")
 
 
-def _contents(row: object) -> bytes | str:
-    if isinstance(row, np.ndarray):
-        return repr(row.tolist()) if row.dtype.hasobject else row.tobytes()
-    return repr(row)
+def _written(row: object) -> str:
+    return repr(row.tolist() if isinstance(row, np.ndarray) else row)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

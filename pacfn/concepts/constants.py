@@ -6,9 +6,10 @@ from typing import Generic, final
 import numpy as np
 from typing_extensions import TypeVar
 
-from pacfn.columns import Column, Flat
+from pacfn.columns import Column
 from pacfn.columns.forms import on_columns
 from pacfn.columns.labels import Abstentions
+from pacfn.columns.lists import repeated
 from pacfn.pac import Concept
 
 Y = TypeVar("Y", covariant=True, default=bool)
@@ -26,10 +27,10 @@ class Constant(Generic[Y]):
 
 
 @on_columns.of(Constant.__call__)
-def _on_columns(c: Constant[object], points: Column[object]) -> Column[object] | None:
+def _on_columns(c: Constant[object], points: Column[object]) -> Column[object]:
     if c is untaught:
         return Abstentions(np.zeros(len(points), bool))
-    return Flat(np.full(len(points), c.label)) if type(c.label) is bool else None
+    return repeated(c.label, len(points))
 
 
 never: Concept[object, bool] = Constant(False)

@@ -14,10 +14,10 @@ def unfitted_copy(model: A) -> A:
     """A copy that has learned nothing. Its unset seeds are 0, 1, 2 and so on."""
     try:
         from sklearn.base import clone
-    except ImportError:
+
+        copy = clone(model)
+    except (ImportError, TypeError, RuntimeError):  # or the model is not of the kind that it clones
         copy = deepcopy(model)
-    else:
-        copy = clone(model, safe=False)
     _seed(copy, count())
     return copy
 

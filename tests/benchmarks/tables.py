@@ -1,6 +1,7 @@
 """Tables, beside scikit-learn's own tools and figures."""
 
 import tracemalloc
+import warnings
 from functools import partial
 
 import numpy as np
@@ -22,6 +23,7 @@ LOGISTIC = make_pipeline(StandardScaler(), LogisticRegression())
 
 def learning_curve(options):
     """A curve against `learning_curve`, with as many fits and as many rows held out."""
+    warnings.simplefilter("ignore", UserWarning)  # that "always yes" has a recall of 1
     large, groups = (
         datasets.make_classification(100_000, 20, random_state=0),
         np.arange(100_000) // 10,

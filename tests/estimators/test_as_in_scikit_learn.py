@@ -166,3 +166,23 @@ def test_scikit_learn_stays_optional():
         "print(p.eval_rand(lab.run_trial(table, 39), p.mk_std_gen(0)).error)"
     )
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT / "tests") == b"0.0\n"
+
+
+def test_a_model_that_cannot_be_cloned_is_copied():
+    class Homemade:
+        random_state = None
+
+        def get_params(self):
+            return {"random_state": self.random_state}
+
+        def set_params(self, **given):
+            vars(self).update(given)
+
+        def fit(self, features, labels):
+            self.label = labels[0]
+
+        def predict(self, features):
+            return [self.label] * len(features)
+
+    fitted = p.from_estimator(Homemade())([(1.0, True), (2.0, False)])
+    assert (fitted(0.0), fitted.estimator.random_state) == (True, 0)

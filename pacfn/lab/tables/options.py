@@ -60,5 +60,5 @@ def _classes(table: Table, units: Indices) -> Indices:
 
 def codes_of(column: Column[object]) -> Indices:
     """For each row, the number of its value among the distinct ones."""
-    numbers: dict[object, int] = {}
-    return np.array([numbers.setdefault(value, len(numbers)) for value in column])
+    numbers = {value: at for at, value in enumerate(dict.fromkeys(column))}
+    return np.fromiter(map(numbers.__getitem__, column), np.intp, len(column))
