@@ -15,7 +15,7 @@ def unfitted_copy(model: A) -> A:
     try:
         from sklearn.base import clone
 
-        copy = clone(model)
+        copy: A = clone(model)
     except (ImportError, TypeError, RuntimeError):  # or the model is not of the kind that it clones
         copy = deepcopy(model)
     _seed(copy, count())
