@@ -75,10 +75,12 @@ def plot_complexity(
     ax.set_xticks(ticks, ["the table"] if one_table else [str(dim) for dim in ticks])
     ax.tick_params(axis="x", which="minor", bottom=False, labelbottom=False)
     ax.set_yscale("log" if ax.dataLim.y0 > 0 else "symlog")
-    ax.yaxis.set_major_formatter("{x:,g}")
-    few = ax.dataLim.y1 < 3 * ax.dataLim.y0  # so that no power of ten may be in view
-    ax.yaxis.set_minor_formatter("{x:,g}" if few else "")
     ax.set_ylim(max(0, ax.dataLim.y0) / 2, 2 * max(1, ax.dataLim.y1))
+    low, high = ax.get_ylim()
+    steps = (1, 2, 5) if high < 1000 * max(1, low) else (1,)
+    marks = [m for n in range(19) for step in steps if low <= (m := step * 10**n) <= high]
+    ax.set_yticks(marks, [f"{m:,}" for m in marks])
+    ax.tick_params(axis="y", which="minor", labelleft=False)
 
     terms = found[0]._terms
     notes = [terms.how(r.risk) for r in found]
