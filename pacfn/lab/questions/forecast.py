@@ -19,6 +19,7 @@ from pacfn.lab.report.html import columns_table
 from pacfn.lab.report.terms import Terms, digits
 from pacfn.lab.running.choosing import setting_of
 from pacfn.lab.running.run import Progress, Run, using_trials
+from pacfn.lab.settings.setting import sizes_below
 
 FITS = 100
 MAX_M = 10**15
@@ -159,7 +160,7 @@ def forecast(
             "as you like, so measure it at any size with measure_curve, or `pacfn curve`"
         )
     (of_luck, available, narrow), top = luck_of, setting.check_size(setting.usual_max())
-    fitted = sorted({round(top / 2 ** (i / 2)) for i in range(_FITTED)} - {0})
+    fitted = sizes_below(top, _FITTED)
     if len(fitted) < _FITTED:
         raise ValueError(f"{available} {setting.terms.unit} are too few to forecast from")
     smaller = sorted({fitted[0] >> i for i in range(1, _SMALLER + 1)} - {*range(8)})

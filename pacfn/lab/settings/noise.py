@@ -31,9 +31,8 @@ def noisy(problem: Problem[X, Y], source: Source[X, Y]) -> Source[X, Y]:
     def draw(target: Concept[X, Y]) -> Do[tuple[Dataset[X, Y], Rand[Dataset[X, Y]]]]:
         gen = yield from current_gen
         examples, test = yield from source(target)
-        return flip(behind(gen) if points_fork else split(gen)[1], examples), noisy_test(
-            test
-        ) if problem.noisy_test else test
+        coins = behind(gen) if points_fork else split(gen)[1]
+        return flip(coins, examples), noisy_test(test) if problem.noisy_test else test
 
     def noisy_test(test: Rand[Dataset[X, Y]]) -> Rand[Dataset[X, Y]]:
         return current_gen.bind(lambda gen: then(test, partial(flip, behind(gen))))

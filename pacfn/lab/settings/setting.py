@@ -42,6 +42,11 @@ class Location(str):
     """The largest m of its run, if the trial depends on that."""
 
 
+def sizes_below(top: int, count: int) -> list[int]:
+    """Up to `count` sizes above 0, in rising order, with two to each doubling and `top` last."""
+    return sorted({round(top / 2 ** (i / 2)) for i in range(count)} - {0})
+
+
 @dataclass(frozen=True)
 class Setting(ABC, Generic[X, Y]):
     """Where examples come from, and what a hypothesis is tested on."""

@@ -20,7 +20,7 @@ from pacfn.lab.problem import GivenLabels
 from pacfn.lab.report import cautions as say
 from pacfn.lab.report.cautions import Cautions
 from pacfn.lab.report.terms import Terms
-from pacfn.lab.settings.setting import NoExactError, Setting, Trend
+from pacfn.lab.settings.setting import NoExactError, Setting, Trend, sizes_below
 from pacfn.lab.tables.resampling import resamples, spread
 from pacfn.lab.tables.splits import Rows, Split, shuffled
 from pacfn.lab.trial import Score, Source
@@ -117,7 +117,7 @@ class HeldOut(Setting[X, Y]):
 
     def curve_sizes(self, max_m: int | None, usual: int) -> tuple[int, Sequence[int] | None]:
         top = self.usual_max() if max_m is None else max_m
-        return top, sorted({round(top / 2 ** (i / 2)) for i in range(10)} - {0} or {top})
+        return top, sizes_below(top, 10) or [top]
 
     def trend(self) -> Trend:
         return "δ may rise"  # as fewer rows are held out
@@ -142,10 +142,7 @@ class HeldOut(Setting[X, Y]):
     def luck(self) -> tuple[Setting[X, Y], int, Cautions]:
         plain = replace(self.problem, gap=False, noisy_test=False)
         available = round(len(self.table) / self.split.rows_each)
-        scores_classes = not (self.terms.is_rate or looks_continuous(self.table))
-        rarest = min(Counter(self.table.labels).values()) / len(self.table)
-        doubts = say.narrow_range(rarest, self.terms) * scores_classes
-        return _Luck(plain, self.risk, self.test_size, self.given), available, doubts
+        return _Luck(plain, self.risk, self.test_size, self.given), available, self._of_rare_class()
 
     @cached_property
     def _best_constant(self) -> tuple[object, float]:
@@ -165,6 +162,12 @@ class HeldOut(Setting[X, Y]):
         if not (self.terms.is_rate and looks_continuous(self.table)):
             return ()
         return say.continuous_labels(len(set(self.table.labels)), len(self.table))
+
+    def _of_rare_class(self) -> Cautions:
+        if self.terms.is_rate or looks_continuous(self.table):
+            return ()
+        rarest = min(Counter(self.table.labels).values()) / len(self.table)
+        return say.narrow_range(rarest, self.terms)
 
     def _of_copies(self, m: int) -> Cautions:
         ours, theirs = self.table.features.fingerprints, self._scored.features.fingerprints

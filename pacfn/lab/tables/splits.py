@@ -84,7 +84,7 @@ def in_time_order(n: int, horizon: int) -> Split:
     )
     half = (n - horizon + 1) // 2
     return Split(
-        draw=partial(_in_time_order, n, horizon),
+        draw=partial(_in_time_order, n, horizon, half),
         most=n - horizon,
         usual=half,
         scored=partial(_always, horizon),
@@ -99,9 +99,9 @@ def _later_half(n: int, half: int, m: int, _largest: int) -> Rand[Rows]:
     return Rand.from_value((np.arange(cut - m, cut), np.arange(cut, n)))
 
 
-def _in_time_order(n: int, horizon: int, m: int, largest: int) -> Rand[Rows]:
+def _in_time_order(n: int, horizon: int, half: int, m: int, largest: int) -> Rand[Rows]:
     # All sizes share one range of cuts, or a drift in the series would pass for an effect of m.
-    cuts = random_int(max(largest, (n - horizon + 1) // 2), n - horizon)
+    cuts = random_int(max(largest, half), n - horizon)
     return then(cuts, lambda cut: (np.arange(cut - m, cut), np.arange(cut, cut + horizon)))
 
 
