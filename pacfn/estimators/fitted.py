@@ -18,7 +18,7 @@ from pacfn.estimators.library import rows_of
 from pacfn.estimators.refusals import Refused, Training
 
 _LOST_TYPES = (
-    "a classifier was fitted to a list of examples, and so took a frame's categories for plain "
+    "a model was fitted to a list of examples, and so took a frame's categories for plain "
     "values; give it the examples themselves or a slice of them, and do the rest in a pipeline"
 )
 

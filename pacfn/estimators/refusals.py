@@ -89,7 +89,8 @@ class Training(NamedTuple, Generic[Y, _Model]):
             raise error
         why = f"{type(error).__name__}: {' '.join(str(error).split())}"
         if (reasons := _counted.get()) is None:
-            _checks.warn("a classifier refused a small sample, so its commonest label is predicted")
+            instead = "mean" if self.amounts else "commonest"
+            _checks.warn(f"the model refused a small sample, whose {instead} label is predicted")
         else:
             reasons.append(why)
         counts = tuple(Counter(self.labels).most_common())

@@ -107,7 +107,8 @@ def test_a_constant_has_the_samples_shares_or_mean():
     share, held = np.mean(seen), (CANCER[1].sum() - sum(seen)) / (569 - 8)
     assert trial.error == pytest.approx(-held * np.log(share) - (1 - held) * np.log(1 - share))
     trial = draw(lab.run_trial(table(DIABETES, KNeighborsRegressor(), scoring="r2"), 3))
-    assert trial.hypothesis(None) == pytest.approx(np.mean([y for _, y in trial.examples]))
+    with pytest.warns(UserWarning, match="whose mean label is predicted"):
+        assert trial.hypothesis(None) == pytest.approx(np.mean([y for _, y in trial.examples]))
 
 
 def test_a_class_that_the_sample_lacks_has_no_probability():
