@@ -160,6 +160,14 @@ def narrow_range(rarest: float, terms: Terms) -> Cautions:
     ) * (rarest < _RARE)
 
 
+def rough_in_time() -> Cautions:
+    return (
+        "a forecast for a time series is rough. If neighbouring rows are much alike, expect the "
+        "range to hold the truth about two times in three. If the horizon is only a few rows, each "
+        "fit is scored on so few that the forecast is noisy; more fits will steady it",
+    )
+
+
 def far_forecast(times: int, terms: Terms) -> Cautions:
     return (
         f"that is more than {times} times the table's {terms.unit}, which is too far for the "

@@ -142,7 +142,8 @@ class HeldOut(Setting[X, Y]):
     def luck(self) -> tuple[Setting[X, Y], int, Cautions]:
         plain = replace(self.problem, gap=False, noisy_test=False)
         available = round(len(self.table) / self.split.rows_each)
-        return _Luck(plain, self.risk, self.test_size, self.given), available, self._of_rare_class()
+        doubts = self._of_rare_class() + self.split.forecast_cautions
+        return _Luck(plain, self.risk, self.test_size, self.given), available, doubts
 
     @cached_property
     def _best_constant(self) -> tuple[object, float]:

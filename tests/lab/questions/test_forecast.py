@@ -130,6 +130,13 @@ def test_the_luck_of_the_table_is_that_of_its_independent_rows(options, independ
     assert (said.high - said.low) / 2 == pytest.approx(math.hypot(luck, shuffling), rel=0.45)
 
 
+@pytest.mark.parametrize("horizon", [None, 20])
+def test_only_the_forecast_of_a_time_series_is_called_rough(horizon):
+    table = lab.from_data(range(400), LABELS[:400], mean_label, 0.5, loss=squared, horizon=horizon)
+    cautions = draw(lab.forecast(table)).cautions
+    assert any("time series is rough" in each for each in cautions) == (horizon is not None)
+
+
 def test_what_cannot_be_forecast_is_refused():
     with pytest.raises(ValueError, match="needs a table"):
         lab.forecast(p.interval_pac)
