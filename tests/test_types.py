@@ -89,6 +89,9 @@ assert_type(p.eval_rand(lab.run_trial(named, 5), gen), lab.Trial[float, str])
 assert_type(p.eval_rand(lab.measure_curve(named, [5], 9), gen)[0].ci_low, float)
 assert_type(testing.datasets(named).example(), list[tuple[float, str]])
 assert_type(lab.from_data([1.5], input().split(), recall, 0.1), lab.Problem[float, str])
+testing.assert_agrees(named, recall, points=testing.values(point), examples=[[(0.5, "red")]])
+testing.assert_pure(pac, min_size=1, max_size=9)
+assert_type(testing.datasets(pac, noisy=True).example(), list[tuple[float, bool]])
 assert_type(lab.labellings(pac, [0.5]), frozenset[tuple[bool, ...]])
 assert_type(p.eval_rand(lab.vc_dimension(pac), gen).points, Sequence[float])
 old: lab.Problem[float] = lab.Problem(pac, noise=lambda x, label: 0.2 if label else 0.1)
@@ -141,6 +144,7 @@ BAD = [
     "p.learn_interval([('a', True)])",
     "lab.Problem(p.box_pac, bounds=[bounds.vc_lower(4)])",
     "p.traced(3)",
+    "testing.assert_agrees(p.interval_pac, p.learn_box)",
 ]
 
 
@@ -184,7 +188,7 @@ def by_pyright(folder):
 def test_a_users_file_passes_with_no_any_and_each_mismatch_is_rejected(check, tmp_path):
     (tmp_path / "good.py").write_text("# mypy: disallow-any-expr\n" + GOOD)
     (tmp_path / "arrays.py").write_text(WITH_NUMPY)
-    imports = "import pacfn as p; from pacfn import bounds, lab"
+    imports = "import pacfn as p; from pacfn import bounds, lab, testing"
     (tmp_path / "bad.py").write_text("\n".join([imports, *BAD]))
     errors = check(tmp_path)
     assert [each for each in errors if each[0] != "bad.py"] == []

@@ -66,6 +66,10 @@ class Cdf(NamedTuple):
     kind: type = float
     counted: Callable[[Span], float] | None = None
     """A span's mass with no subtraction, where there is a way."""
+    ends: tuple[int, int] | None = None
+    """The least and the greatest value, if it gives every integer between them."""
+    quantile: Callable[[float], float] | None = None
+    """The inverse of `cdf`."""
 
 
 class Product(NamedTuple):

@@ -1,6 +1,6 @@
 """What a `Rand` holds: a plan, which is one node of a small tree and what is known about it.
 
-The tree says what is drawn. Sampling, `outcomes` and tracing each read it in their own way.
+The tree says what is drawn. Sampling, `outcomes`, picking and tracing each read it their own way.
 """
 
 from __future__ import annotations

@@ -11,10 +11,12 @@ except ModuleNotFoundError as _error:
 
 from pacfn.testing.hard_cases import HardCase, find_hard_case
 from pacfn.testing.logical import (
+    assert_agrees,
     assert_consistent,
     assert_monotone,
     assert_no_false_positives,
     assert_order_invariant,
+    assert_pure,
 )
 from pacfn.testing.sequential import ProbabilityCheck, Verdict, check_probability
 from pacfn.testing.statistical import DeltaCheck, assert_pac, check_delta
@@ -25,11 +27,13 @@ __all__ = [
     "HardCase",
     "ProbabilityCheck",
     "Verdict",
+    "assert_agrees",
     "assert_consistent",
     "assert_monotone",
     "assert_no_false_positives",
     "assert_order_invariant",
     "assert_pac",
+    "assert_pure",
     "check_delta",
     "check_probability",
     "datasets",

@@ -20,9 +20,9 @@ from pacfn.lab.running.run import Run
 from pacfn.lab.settings.setting import Setting
 from pacfn.rand.distributions.listed import normalised, weighted
 from pacfn.testing.candidates import Candidate, few_points, many_points, neighbour, shattered_points
-from pacfn.testing.logical import as_python
+from pacfn.testing.cases import with_targets
+from pacfn.testing.reports import as_python
 from pacfn.testing.statistical import DeltaCheck, sequential_test
-from pacfn.testing.strategies import with_targets
 
 Y = TypeVar("Y", default=bool)
 

@@ -17,17 +17,19 @@ from hypothesis.database import ExampleDatabase
 
 from pacfn import PACTuple, eval_rand, label_data, mk_std_gen, sample_from
 from pacfn._types import X, Y
+from pacfn.testing.contents import copies
 
 _ADDRESS = re.compile(r" at 0x\w+")
 
 
-def own_database(shared: ExampleDatabase, check: str, pac: PACTuple[X, Y]) -> ExampleDatabase:
-    marks = [check, *_names(pac.learn_fn, depth=4)]
+def own_database(
+    shared: ExampleDatabase, check: tuple[object, ...], pac: PACTuple[X, Y]
+) -> ExampleDatabase:
+    marks = list(_names((*check, pac.learn_fn), depth=5))
     with suppress(Exception):  # the check itself will report it
         target = eval_rand(pac.generate_concept, mk_std_gen(0))
-        marks.append(
-            repr(label_data(target, eval_rand(sample_from(20, pac.distribution), mk_std_gen(1))))
-        )
+        points = eval_rand(sample_from(20, pac.distribution), mk_std_gen(1))
+        marks.append(repr(label_data(target, copies(points))))
     text = _ADDRESS.sub("", "\n".join(marks))
     return _Section(shared, hashlib.sha256(text.encode(errors="replace")).digest())
 

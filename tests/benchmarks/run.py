@@ -9,6 +9,7 @@ sys.path.insert(1, str(Path(__file__).parents[1]))  # for the tests' support.py
 
 import forecasts
 import scale
+import slips
 import speed
 import tables
 import tracing
@@ -24,7 +25,7 @@ OTHERS = [
     forecasts.other_tables,
     *(scale.workers, scale.growth, scale.learners, scale.memory),
     *(validity.closed_forms, validity.coverage, validity.verdicts, validity.hard_cases),
-    *(validity.sampled_coverage, validity.dimensions, validity.close_pairs),
+    *(validity.sampled_coverage, validity.dimensions, validity.close_pairs, slips.slips),
 ]
 
 

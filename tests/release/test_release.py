@@ -6,10 +6,13 @@ from importlib import import_module
 import first_release
 import pytest
 import second_release
+import third_release
 
 import pacfn as p
 from pacfn import lab, testing
 from pacfn._moved import MOVED
+
+RELEASES = (first_release, second_release, third_release)
 
 
 def differences(old, new, path=""):
@@ -27,7 +30,7 @@ def differences(old, new, path=""):
 @pytest.mark.filterwarnings("ignore::UserWarning")
 @pytest.mark.parametrize(
     ("release", "part"),
-    [(release, part) for release in (first_release, second_release) for part in release.PARTS],
+    [(release, part) for release in RELEASES for part in release.PARTS],
 )
 def test_the_release_still_holds(release, part):
     recorded = json.loads(release.RECORD.read_text())

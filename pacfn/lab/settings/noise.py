@@ -8,7 +8,7 @@ import numpy as np
 
 from pacfn import Concept, Dataset, _checks, eval_rand, sample_from
 from pacfn._types import X, Y
-from pacfn.columns import Column, Flat
+from pacfn.columns import Column, Flat, Mask
 from pacfn.columns.labels import NotTwoClasses, truths
 from pacfn.columns.lists import unzip, zipped
 from pacfn.lab.problem import Problem
@@ -43,14 +43,24 @@ def noisy(problem: Problem[X, Y], source: Source[X, Y]) -> Source[X, Y]:
 def _flipped(
     noise: float | Callable[[X, Y], float], coins: StdGen, examples: Dataset[X, Y]
 ) -> Dataset[X, Y]:
+    draws = np.asarray(eval_rand(sample_from(len(examples), unit), coins))
+    return flipped_at(examples, draws <= flip_rates(noise, examples))
+
+
+def flip_rates(
+    noise: float | Callable[[X, Y], float], examples: Dataset[X, Y]
+) -> list[float] | float:
+    """The chance that each label is flipped, or one chance for them all."""
+    return [_rate(noise(x, y)) for x, y in examples] if callable(noise) else noise
+
+
+def flipped_at(examples: Dataset[X, Y], flips: Mask) -> Dataset[X, Y]:
     points, labels = unzip(examples)
     try:
         truth = truths(labels)
     except NotTwoClasses as error:
         error.add_note("Noise flips each label to the other one.")
         raise
-    rates = [_rate(noise(x, y)) for x, y in examples] if callable(noise) else noise
-    flips = np.asarray(eval_rand(sample_from(len(points), unit), coins)) <= rates
     return zipped(points, cast("Column[Y]", Flat(truth ^ flips)))
 
 

@@ -43,6 +43,7 @@ def _between(low: int, span: int) -> Rand[int]:
                 listing=ints.atoms if span < MAX_ATOMS else None,
                 kind=int,
                 counted=ints.counted,
+                ends=(low, low + span),
             ),
         )
     )

@@ -66,7 +66,13 @@ def from_scipy(frozen: Frozen | RandomVariable | Gaussian) -> Rand[object]:
     elif not newer and hasattr(scipy, "pmf"):
         law = _discrete(scipy)
     name = getattr(getattr(scipy, "dist", scipy), "name", type(scipy).__name__)
+    if isinstance(law, Cdf):
+        law = law._replace(quantile=partial(_one_finite, quantile))
     return inverting(f"from_scipy({name})", partial(_finite, quantile), law)
+
+
+def _one_finite(ppf: Callable[[Array], Array], u: float) -> float:
+    return float(_finite(ppf, np.asarray(u)))
 
 
 def _finite(ppf: Callable[[Array], Array], u: Array) -> Array:

@@ -1,109 +1,13 @@
 import subprocess
 import sys
 
-import numpy as np
 import pytest
-from hypothesis import find, given, settings
 from returns.maybe import Nothing
 from support import changed, draw
 
 import pacfn as p
 from pacfn import bounds, testing
 from pacfn.lab import named_problem
-
-
-def failure(check, pac):
-    """The facts in the failure's message, by name."""
-    with pytest.raises(AssertionError) as caught:
-        check(pac)
-    return dict(line.split(" = ", 1) for line in str(caught.value).splitlines()[1:])
-
-
-@pytest.mark.parametrize("k", [1, 2, 16])
-def test_the_published_learner_fails_on_two_examples(k):
-    facts = failure(testing.assert_consistent, named_problem("conjunction-as-published", k))
-    dataset, point = eval(facts["dataset"]), eval(facts["point"])
-    assert len(dataset) == 2
-    assert (point, True) in dataset
-    hypothesis = p.learn_literal_expression_as_published(dataset)
-    assert (repr(hypothesis), hypothesis(point)) == (facts["hypothesis"], False)
-    assert p.label_data(eval(facts["target"], vars(p).copy()), [x for x, _ in dataset]) == dataset
-
-
-def test_arrays_are_shown_with_every_digit():
-    seen = []
-    pac = p.PACTuple(
-        p.random_point.map(np.array),
-        p.Rand.from_value(p.always),
-        lambda data: seen.append(data) or p.never,
-        0.1,
-    )
-    ((point, _),) = eval(failure(testing.assert_consistent, pac)["dataset"], {"array": np.array})
-    assert point.tolist() == seen[-1][0][0].tolist()
-
-
-def around(make):
-    def learn(data):
-        positives = sorted(x for x, y in data if y)
-        return make(positives) if positives else p.never
-
-    return learn
-
-
-SLIPS = {
-    "off by one": (lambda d: p.learn_interval(d[1:]), testing.assert_consistent, 1),
-    "open end": (around(lambda xs: lambda x: xs[0] <= x < xs[-1]), testing.assert_consistent, 1),
-    "only the first 20": (lambda d: p.learn_interval(d[:20]), testing.assert_consistent, 21),
-    "drops repeats": (
-        lambda d: p.learn_interval([e for e in d if list(d).count(e) == 1]),
-        testing.assert_consistent,
-        2,
-    ),
-    "true when empty": (
-        lambda d: p.learn_interval(d) if d else p.always,
-        testing.assert_no_false_positives,
-        0,
-    ),
-    "raises when empty": (lambda d: d[0] and p.learn_interval(d), testing.assert_consistent, 0),
-    "padded": (
-        around(lambda xs: p.is_in_interval(xs[0] - 0.05, xs[-1])),
-        testing.assert_no_false_positives,
-        1,
-    ),
-    "only the first": (lambda d: p.learn_interval(d[:1]), testing.assert_order_invariant, 2),
-    "only the last 3": (lambda d: p.learn_interval(d[-3:]), testing.assert_monotone, 4),
-}
-
-
-@pytest.mark.parametrize("name", SLIPS)
-def test_slips_are_caught_and_shrunk(name):
-    learn, check, size = SLIPS[name]
-    assert len(eval(failure(check, p.interval_pac._replace(learn_fn=learn))["dataset"])) == size
-
-
-def test_the_active_profile_is_followed():
-    calls = []
-    pac = p.interval_pac._replace(learn_fn=lambda d: calls.append(d) or p.learn_interval(d))
-    settings.register_profile("seven", settings(), max_examples=7)
-    settings.load_profile("seven")
-    try:
-        testing.assert_consistent(pac)
-    finally:
-        settings.load_profile("seeded")
-    assert len(calls) == 7
-
-
-@given(testing.values(p.random_bounds))
-def test_values_come_from_the_distribution(pair):
-    assert 0 <= pair[0] <= pair[1] <= 1
-
-
-def test_datasets_run_from_empty_to_hundreds_and_repeat():
-    seen = []
-    given(testing.datasets(p.interval_pac))(lambda data: seen.append(data))()
-    assert min(map(len, seen)) == 0
-    assert max(map(len, seen)) >= 300
-    assert len(find(testing.datasets(p.interval_pac), lambda d: len(set(d)) < len(d))) == 2
 
 
 def test_without_hypothesis_the_kit_says_what_to_install():
@@ -177,17 +81,6 @@ def test_check_probability():
     assert testing.check_probability(six, 1 / 6, budget=120).trials == 120
     with pytest.raises(TypeError, match="True or False"):
         testing.check_probability(p.random_int(2, 6), 0.1)
-
-
-def test_close_pairs_catch_a_rounded_threshold():
-    def learn(data):
-        exact = p.learn_half_line(data)
-        return p.HalfLine(round(exact.threshold, 4)) if exact != p.never else exact
-
-    facts = failure(testing.assert_consistent, p.half_line_pac._replace(learn_fn=learn))
-    (one, _), (other, _) = eval(facts["dataset"])
-    assert abs(one - other) < 1e-4
-    assert {one, other} == set(map(float, np.float32([one, other])))  # the distribution's own
 
 
 def test_a_heavy_target_on_many_points_is_found():

@@ -1,0 +1,188 @@
+"""Scales: the values that one leaf of a `Rand` can give, numbered in order.
+
+Each value has a *place*, an integer. The nearer its place is to 0, the simpler a value is. A scale
+of real numbers also has *levels*: level 0 keeps only its roundest numbers, and each further level
+halves the step between them.
+"""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+
+import numpy as np
+
+from pacfn.columns import Column, pack
+from pacfn.rand.distributions.primitives import random_word64
+from pacfn.rand.laws import Cdf, Finite, Normal, Uniform
+from pacfn.rand.monad import Rand
+from pacfn.rand.sampling import eval_rand
+from pacfn.rand.stdgen import WORD, mk_std_gen
+from pacfn.rand.tree import Draw, Map, Plan, plan_of
+
+_BITS = 19  # of a range. Single precision has 24, so it can part any two neighbours.
+_FEWEST_BITS = 12  # of a range that is narrow beside its own numbers
+_DEVIATIONS = 5  # from a normal's mean to its ends
+_ROUNDED = 4  # levels of quantiles that are cut to two digits
+
+
+class Scale:
+    """The integers from `first` to `last`. Every other scale numbers its values so."""
+
+    levels = 0
+
+    def __init__(self, first: int, last: int) -> None:
+        self.first, self.last = first, last
+
+    def value(self, place: int, wanted: Iterable[float] = ()) -> object:
+        """The value at a place. One of `wanted` stands in for it, if that is its place too."""
+        return place
+
+    def place_of(self, number: float) -> int | None:
+        """The place of the nearest value; None if the values are not numbers."""
+        return self.within(round(number))
+
+    def typical(self, u: float) -> int:
+        """A place, in the distribution's own proportions if `u` is uniform from 0 to 1."""
+        return self.within(self.first + int(u * (self.last - self.first + 1)))
+
+    def within(self, place: int) -> int:
+        return max(self.first, min(place, self.last))
+
+    def rounded(self, place: int, level: int) -> int:
+        """The first place of that level, going away from 0."""
+        stride = 1 << self.levels - level
+        away = -(-abs(place) // stride) * stride
+        return self.within(away if place > 0 else -away)
+
+    def level_of(self, place: int) -> int:
+        """The first level that has this place."""
+        return max(0, self.levels - (place & -place).bit_length() + 1) if place else 0
+
+
+class _Reals(Scale):
+    """Multiples of a power of two, so that they print briefly and two scales share them."""
+
+    def __init__(self, low: float, high: float, single: bool = False) -> None:
+        width, size = high - low, max(abs(low), abs(high), 1)
+        step = max(width / 2**_BITS, min(size / 2**21, width / 2**_FEWEST_BITS), math.ulp(width))
+        finest, coarsest = math.ceil(math.log2(step)), min(0, math.floor(math.log2(width)) - 1)
+        self._low, self._high, self._step, self._single = low, high, 2.0**finest, single
+        self.levels = max(0, coarsest - finest)
+        super().__init__(math.floor(low / self._step), math.ceil(high / self._step))
+
+    def value(self, place: int, wanted: Iterable[float] = ()) -> float:
+        for number in () if self._single else wanted:
+            if self._low <= number <= self._high and round(number / self._step) == place:
+                return float(number)
+        return self._inside(place * self._step)
+
+    def place_of(self, number: float) -> int:
+        return self.within(round(self._inside(number) / self._step))
+
+    def _inside(self, number: float) -> float:
+        return float(max(self._low, min(number, self._high)))
+
+
+class _Bell(_Reals):
+    def __init__(self, law: Normal) -> None:
+        reach = max(_DEVIATIONS * law.sd, math.ulp(law.mean))
+        super().__init__(law.mean - reach, law.mean + reach)
+        self._law = law
+
+    def typical(self, u: float) -> int:
+        from statistics import NormalDist  # slow to import
+
+        return self.place_of(NormalDist(self._law.mean, self._law.sd).inv_cdf(u or 0.5))
+
+
+class _Quantiles(Scale):
+    """Any law on the line, at evenly spaced probabilities. So no value falls in a gap."""
+
+    def __init__(self, law: Cdf, quantile: Callable[[float], float]) -> None:
+        self._law, self._quantile = law, quantile
+        self._zero = round(law.cdf(0) * 2**_BITS)
+        self._at = cache(self._find)  # SciPy takes long over one number
+        self.levels = 0 if law.pmf(quantile(0.5)) else _BITS - 2
+        super().__init__(1 - self._zero, 2**_BITS - 1 - self._zero)
+
+    def value(self, place: int, wanted: Iterable[float] = ()) -> float:
+        return self._at(place)
+
+    def place_of(self, number: float) -> int:
+        return self.within(round(self._law.cdf(number) * 2**_BITS) - self._zero)
+
+    def _find(self, place: int) -> float:
+        exact = self._quantile((place + self._zero) / 2**_BITS)
+        short = float(f"{exact:.2g}") if place else 0.0
+        coarse = self.level_of(place) < _ROUNDED or place in (self.first, self.last)
+        return short if self.levels and coarse and self._surrounds(short) else exact
+
+    def _surrounds(self, number: float) -> bool:
+        reach = 1e-6 * (abs(number) or 1)
+        below, at, above = (self._law.cdf(number + step) for step in (-reach, 0, reach))
+        return below < at < above
+
+
+class _Listed(Scale):
+    def __init__(self, law: Finite) -> None:
+        values, weights = pack(law.values), np.asarray(law.weights)
+        rows = weights.nonzero()[0]
+        self._numeric = values.array.dtype.kind in "if" and not np.isnan(values.array).any()
+        if self._numeric or values.array.dtype.kind == "b":
+            rows = rows[values.array[rows].argsort(kind="stable")]
+        self._values: Column[object] = values.take(rows)
+        self._edges = weights[rows].cumsum()[:-1]
+        # Numbers count from the one nearest 0, and anything else from the first that was listed.
+        self._zero = int(abs(self._values.array).argmin()) if self._numeric else 0
+        super().__init__(-self._zero, len(rows) - 1 - self._zero)
+
+    def value(self, place: int, wanted: Iterable[float] = ()) -> object:
+        return self._values[place + self._zero]
+
+    def place_of(self, number: float) -> int | None:
+        if not self._numeric:
+            return None
+        return self.within(int(self._values.array.searchsorted(number)) - self._zero)
+
+    def typical(self, u: float) -> int:
+        return int(self._edges.searchsorted(u)) - self._zero
+
+
+class Seeds(Scale):
+    """Real draws, each from its own seed, of a `Rand` that says nothing of its values."""
+
+    def __init__(self, dist: Rand[object]) -> None:
+        super().__init__(0, 2**32 - 1)
+        self._dist = dist
+
+    def value(self, place: int, wanted: Iterable[float] = ()) -> object:
+        return eval_rand(self._dist, mk_std_gen(place))
+
+    def place_of(self, number: float) -> None:
+        return None
+
+
+def scale_of(plan: Plan) -> Scale | None:
+    """None for a node that is made of others."""
+    node = plan.node
+    if type(node) is not Draw and type(node) is not Map:
+        return None
+    match law := plan.law:
+        case Finite():
+            return _Listed(law)
+        case Uniform():
+            return _Reals(law.low, law.high, law.single_precision)
+        case Normal():
+            return _Bell(law)
+        case Cdf(ends=(low, high)):
+            return Scale(low, high)
+        case Cdf() if law.quantile:
+            return _Quantiles(law, law.quantile)
+    if plan is plan_of(random_word64):
+        return Scale(0, WORD)
+    return Seeds(Rand(plan)) if type(node) is Draw else None
+
+
+def numbers_among(values: Iterable[object]) -> Sequence[float]:
+    """Those that a scale can find a place for."""
+    return [x for x in values if (type(x) is int or type(x) is float) and abs(x) < 1e300]

@@ -1,0 +1,107 @@
+"""Hypothesis's choices at the leaves of a `Rand`. These are what it saves, replays and shrinks.
+
+A leaf is recorded as the place of its value, however that place was thought of. So an end or a tie
+shrinks as any other value does. That takes a weighted draw, which `st.integers` does not offer, so
+this file alone uses Hypothesis's `ConjectureData`.
+"""
+
+from collections.abc import Callable
+from itertools import count
+from typing import TYPE_CHECKING
+
+from hypothesis import reject
+from hypothesis import strategies as st
+
+from pacfn._types import A, X
+from pacfn.rand.picking import Picker
+from pacfn.rand.scales import Scale
+from pacfn.testing.proposals import Proposer
+
+if TYPE_CHECKING:
+    from hypothesis.internal.conjecture.data import ConjectureData
+
+_TAKEN = 0.93  # the share of the proposed places that Hypothesis takes
+_LOOPING = 100  # more leaves than were proposed: a loop that its simplest choices never end
+_BYTES = 3000  # of choices in one case. Hypothesis gives up on a case at 8,192.
+
+
+class Chooser:
+    """The choices of one case."""
+
+    def __init__(self, data: "ConjectureData") -> None:
+        self._data, self._room, self._labels = data, _BYTES, count(1)
+
+    def seed(self) -> int:
+        return int.from_bytes(self._data.draw_bytes(4, 4))
+
+    def rarely(self, share: float) -> bool:
+        """True in a share of the cases, which is below a half."""
+        return bool(self._data.draw_integer(0, 1, weights={0: 1 - 2 * share}))
+
+    def integer(self, low: int, high: int, proposed: int) -> int:
+        """One that shrinks towards 0. When there is no more room, it is the proposed one."""
+        self._room -= 2 + (high - low).bit_length() // 8
+        if low == high or self._room < 0:
+            return proposed
+        return self._data.draw_integer(low, high, weights={proposed: _TAKEN})
+
+    def members(self, sizes: range, proposed: int) -> bytes:
+        """Many small numbers as one choice, which shrinks far sooner than hundreds of choices."""
+        if not sizes[-1]:
+            return b""
+        # Left alone, Hypothesis keeps to a handful. Shrinking lowers this floor first.
+        return self._data.draw_bytes(self.integer(sizes[0], sizes[-1], proposed), sizes[-1])
+
+    def draw(self, strategy: st.SearchStrategy[A]) -> A:
+        return self._data.draw(strategy)
+
+    def several(self, size: int, draw: Callable[[], A]) -> list[A]:
+        """Values that Hypothesis can delete one by one, as it lowers a `size` that it chose."""
+        found = []
+        for _ in range(size):
+            # With one label for all, it would spend five cases in six on copying one over another.
+            self._data.start_span(next(self._labels))
+            found.append(draw())
+            self._data.stop_span()
+        return found
+
+    def value(
+        self, picker: Picker[X], proposer: Proposer, wanted: Callable[[X], bool] | None = None
+    ) -> X:
+        proposed = proposer.propose(picker, wanted).places
+        places, leaves = list[int](), list[object]()
+
+        def pick(scale: Scale) -> object:
+            if (at := len(places)) > 2 * len(proposed) + _LOOPING:
+                reject()
+            place = proposed[at] if at < len(proposed) else scale.typical(proposer.random.random())
+            # The place shrinks to the least that fails, and the level then rounds it off.
+            place = self.integer(scale.first, scale.last, scale.within(place))
+            level = self.integer(0, scale.levels, scale.level_of(place))
+            places.append(scale.rounded(place, level))
+            leaves.append(scale.value(places[-1], proposer.landmarks))
+            return leaves[-1]
+
+        def instead(seeds: Scale) -> object:
+            # Hypothesis starts with all choices 0. A real draw found there could never shrink.
+            if not (seed := self.integer(0, seeds.last, proposer.random.randint(1, seeds.last))):
+                reject()
+            return seeds.value(seed)
+
+        value = picker.value(pick, instead)
+        proposer.remember(places, leaves)
+        return value
+
+
+class Chosen(st.SearchStrategy[A]):
+    """The strategy whose values a function builds from a `Chooser`."""
+
+    def __init__(self, name: str, build: Callable[[Chooser], A]) -> None:
+        super().__init__()
+        self._name, self._build = name, build
+
+    def do_draw(self, data: "ConjectureData") -> A:
+        return self._build(Chooser(data))
+
+    def __repr__(self) -> str:
+        return self._name
