@@ -31,8 +31,8 @@ from pacfn.testing.spacing import Spacing
 USUAL_MOST = 400  # examples in a dataset
 _MAX_SIZE = 4000  # a byte each, of the 8,192 that Hypothesis allows a case
 _CHOSEN = 12  # points of a dataset that Hypothesis chooses; it shrinks hundreds of choices slowly
-_SIZES = (0, 1, 1, 2, 2, 3, 3, 4, 4, 5, 6, 8, _CHOSEN)
-_CROWDED = 0.15  # the share of the datasets that have many more in front of those
+_SIZES = (1, 2, 2, 3, 3, 4, 4, 5, 6, 8, 10, _CHOSEN)
+CROWDED = 0.15  # the share of the datasets that have many more in front of those
 _LANDMARKS = 60  # of a target's numbers
 _PROBES, _CLOSE_PROBES = 300, 40  # real draws, and proposals, on which concepts are compared
 _FLIPS = 0.2  # at least, of the labels that noise can flip
@@ -101,11 +101,13 @@ class Cases(Generic[X, Y]):
         self.marks = (repr(points), self.least, self.most, bool(self._noise))
         """What tells these cases from others of the same problem."""
 
-    def strategy(self) -> st.SearchStrategy[Case[X, Y]]:
-        return Chosen("datasets(…)", self._case)
+    def strategy(self, crowded: bool | None = None) -> st.SearchStrategy[Case[X, Y]]:
+        """Cases that may have hundreds of examples if `crowded`; by default, some of each kind."""
+        return Chosen("datasets(…)", partial(self._case, crowded))
 
-    def _case(self, chooser: Chooser) -> Case[X, Y]:
-        crowded = chooser.rarely(_CROWDED)  # first, since Hypothesis then tries hard to do without
+    def _case(self, crowded: bool | None, chooser: Chooser) -> Case[X, Y]:
+        if crowded is None:  # the first choice, since Hypothesis tries hardest to do without that
+            crowded = chooser.rarely(CROWDED)
         seed = chooser.seed()
         opening = Proposer(seed, bold=0.5)
         target = chooser.value(self._targets, opening)
@@ -121,10 +123,11 @@ class Cases(Generic[X, Y]):
         size = chooser.integer(least, most, max(least, min(proposer.random.choice(_SIZES), most)))
         chosen = chooser.several(size, point)
         room = range(max(0, self.least - size), self.most - size + 1)
-        crowd = self._crowd(chooser, seed, landmarks, chosen, room if crowded else room[:1])
+        members = chooser.members(room if crowded else room[:1], Random(seed + 2))
+        crowd = self._crowd(chooser, seed, landmarks, chosen, members)
         examples = self._labelled(target, [*crowd, *chosen])
         if self._noise:
-            examples = self._with_noise(chooser, seed, examples, len(crowd))
+            examples = self._with_noise(chooser, seed, examples, members[: len(crowd)])
         numbers = [*landmarks, *proposer.numbers]
         return Case(seed, target, examples, partial(self._probes, seed, numbers, _CLOSE_PROBES))
 
@@ -134,13 +137,12 @@ class Cases(Generic[X, Y]):
         seed: int,
         landmarks: list[object],
         chosen: list[X],
-        sizes: range,
+        members: bytes,
     ) -> list[X]:
         """Many points from a few choices: repeats of the chosen, typical ones, or telling ones."""
-        random = Random(seed + 2)
-        if not (members := chooser.members(sizes, random.choice(sizes))):
+        if not members:
             return []
-        kind = chooser.integer(0, 2, random.choice([0, 1, 1, 2, 2])) if self._given is None else 0
+        kind = chooser.integer(0, 2, (0, 1, 1, 2, 2)[seed % 5]) if self._given is None else 0
         if kind == 0:
             return [chosen[member % len(chosen)] for member in members] if chosen else []
         return [self._member(seed, tuple(landmarks), kind, member) for member in members]
@@ -159,13 +161,16 @@ class Cases(Generic[X, Y]):
         return examples.take(np.array(self._spacing.stand_ins(points, labels.array), np.intp))
 
     def _with_noise(
-        self, chooser: Chooser, seed: int, examples: Column[tuple[X, Y]], crowd: int
+        self, chooser: Chooser, seed: int, examples: Column[tuple[X, Y]], members: bytes
     ) -> Column[tuple[X, Y]]:
         points, labels = unzip(examples)
         rates = np.broadcast_to(
             flip_rates(self._noise, zipped(copies(points), labels)), len(labels)
         )
-        draws = np.random.default_rng(seed).random(len(rates))
+        crowd = len(members)
+        # A member of the crowd keeps its flip as those around it are deleted.
+        draws = np.random.default_rng(seed).random(256 + _CHOSEN)
+        draws = draws[[*members, *range(256, 256 + len(rates) - crowd)]]
         flips = (rates > 0) & (draws < np.maximum(rates, _FLIPS))
         if crowd and not chooser.integer(0, 1, 1):
             flips[:crowd] = rates[:crowd] == 1

@@ -7,6 +7,7 @@ this file alone uses Hypothesis's `ConjectureData`.
 
 from collections.abc import Callable
 from itertools import count
+from random import Random
 from typing import TYPE_CHECKING
 
 from hypothesis import reject
@@ -45,12 +46,13 @@ class Chooser:
             return proposed
         return self._data.draw_integer(low, high, weights={proposed: _TAKEN})
 
-    def members(self, sizes: range, proposed: int) -> bytes:
+    def members(self, sizes: range, random: Random) -> bytes:
         """Many small numbers as one choice, which shrinks far sooner than hundreds of choices."""
         if not sizes[-1]:
             return b""
         # Left alone, Hypothesis keeps to a handful. Shrinking lowers this floor first.
-        return self._data.draw_bytes(self.integer(sizes[0], sizes[-1], proposed), sizes[-1])
+        least = self.integer(sizes[0], sizes[-1], random.choice(sizes))
+        return self._data.draw_bytes(least, sizes[-1])
 
     def draw(self, strategy: st.SearchStrategy[A]) -> A:
         return self._data.draw(strategy)

@@ -15,7 +15,7 @@ from pacfn.columns.labels import classify, labels_in
 from pacfn.columns.lists import unzip, zipped
 from pacfn.lab.trial import concept_from
 from pacfn.learners import in_trial
-from pacfn.testing.cases import Case, Cases
+from pacfn.testing.cases import CROWDED, Case, Cases
 from pacfn.testing.contents import can_change, copies, fingerprint
 from pacfn.testing.reports import Flaw, raised, report
 from pacfn.testing.saved_failures import own_database
@@ -72,7 +72,14 @@ def search(
     cases.prepare()
     given = (attempt(case) for dataset in _datasets(examples) for case in cases.around(dataset))
     failure = next((each for each in given if each), None)
-    if failure := failure or _by_hypothesis((name, *others), attempt, cases, settings):
+    parent = settings or hypothesis.settings()
+    large = round(CROWDED * parent.max_examples)
+    # Small datasets first, since a failure among those shrinks further and sooner.
+    for crowded, count in ((False, parent.max_examples - large), (True, large)):
+        if count and not failure:
+            own = hypothesis.settings(parent, max_examples=count)
+            failure = _by_hypothesis((name, *others), attempt, cases, crowded, own)
+    if failure:
         raise AssertionError(report(failure.flaw, failure.case.examples)) from failure.flaw.cause
 
 
@@ -114,9 +121,10 @@ def _by_hypothesis(
     marks: tuple[object, ...],
     attempt: Callable[[Case[X, Y]], _Failure[X, Y] | None],
     cases: Cases[X, Y],
-    settings: hypothesis.settings | None,
+    crowded: bool,
+    parent: hypothesis.settings,
 ) -> _Failure[X, Y] | None:
-    parent, failures = settings or hypothesis.settings(), list[_Failure[X, Y]]()
+    failures, marks = list[_Failure[X, Y]](), (*marks, *cases.marks, crowded)
     phases = [phase for phase in parent.phases if phase is not Phase.explain]
     if not {Phase.reuse, Phase.generate} & set(phases):
         return None
@@ -128,10 +136,9 @@ def _by_hypothesis(
         report_multiple_bugs=False,
         phases=phases,
         suppress_health_check={HealthCheck.too_slow, *parent.suppress_health_check},
-        database=parent.database
-        and own_database(parent.database, (*marks, *cases.marks), cases.pac),
+        database=parent.database and own_database(parent.database, marks, cases.pac),
     )
-    @hypothesis.given(cases.strategy())
+    @hypothesis.given(cases.strategy(crowded))
     def holds_for(case: Case[X, Y]) -> None:
         if failure := attempt(case):
             failures.append(failure)
