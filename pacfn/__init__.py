@@ -3,6 +3,9 @@
 `pacfn.bounds` has the formulas, `pacfn.lab` the measurements, and `pacfn.testing` the test kit.
 """
 
+from pacfn import _starting  # noqa: F401  # before the slow imports
+
+# isort: split
 from pacfn import _moved  # noqa: F401  # importing it serves the old module names
 from pacfn._vectorized import vectorized
 from pacfn._version import __version__

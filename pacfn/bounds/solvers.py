@@ -94,6 +94,8 @@ class Relation(ABC):
 class Bound(Relation):
     """A limit on δ, the chance of failure. To add one, subclass this and write `log_delta`."""
 
+    _of_fewest_mistakes: ClassVar[bool] = False  # whether it is only for a learner that makes them
+
     def tolerates(self, noise: float) -> bool:
         """Whether the bound still holds when training labels are flipped at this rate."""
         return noise == 0

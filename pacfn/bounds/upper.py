@@ -122,6 +122,7 @@ class hoeffding(_OverSize):
 
 class agnostic_erm(_OverSize):
     about = "excess"
+    _of_fewest_mistakes = True
     formula = "δ ≤ 2H·exp(−ε²m/2)"
     assumes = "fewest training mistakes over H hypotheses; ε is measured from the best of them"
     source = "Hoeffding's inequality at ε/2, with a union bound"
@@ -134,6 +135,7 @@ class agnostic_erm(_OverSize):
 class angluin_laird(_OverSize):
     noise: float
 
+    _of_fewest_mistakes = True
     formula = "δ ≤ 2H·exp(−ε²(1 − 2η)²m/2)"
     assumes = "fewest training mistakes over H hypotheses, one the target; labels flip at rate η"
     source = "Angluin and Laird"

@@ -5,7 +5,8 @@ pandas, Polars, Arrow and SciPy's sparse matrices are known by their methods, an
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from numbers import Real
@@ -13,7 +14,7 @@ from typing import Any, cast, final
 
 import numpy as np
 
-from pacfn._checks import brief
+from pacfn._checks import brief, plain
 from pacfn._types import A_co
 from pacfn.columns.storage import Column, Indices, Places
 
@@ -58,16 +59,14 @@ class Features:
     @property
     def columns(self) -> list[str] | tuple[int, ...]:
         """Their names if they have any, and otherwise the shape of a row."""
-        first = self.data[0] if isinstance(self.data, list) else None
-        return self.names or (
-            (len(first),) if isinstance(first, tuple | list | np.ndarray) else self.width
-        )
-
-    @property
-    def dates(self) -> Any:  # noqa: ANN401
-        """A pandas index of dates or periods, if the rows have one."""
-        index = getattr(self.data, "index", None)
-        return index if type(index).__name__ in ("DatetimeIndex", "PeriodIndex") else None
+        if self.names or not isinstance(self.data, list):
+            return self.names or self.width
+        first = self.data[0]
+        # A list of words has a length, but no columns.
+        numbers = isinstance(first, list | np.ndarray) and all(isinstance(x, Real) for x in first)
+        if not (numbers or isinstance(first, tuple)):
+            return ()
+        return (len(first),) if all(len(row) == len(first) for row in self.data[:99]) else ()
 
     @cached_property
     def are_numbers(self) -> bool:
@@ -77,14 +76,7 @@ class Features:
     @cached_property
     def fingerprints(self) -> Indices:
         """A number for each row, which is the same for rows with the same values."""
-        data = self.data
-        if hasattr(data, "tolil"):
-            rows: Iterable[object] = zip((lists := data.tolil()).rows, lists.data, strict=True)
-        else:
-            rows = np.asarray(data) if self.width else self.points()
-        numbers = isinstance(rows, np.ndarray) and not rows.dtype.hasobject
-        contents: Callable[[Any], object] = np.ndarray.tobytes if numbers else _written
-        return np.fromiter(map(hash, map(contents, rows)), np.intp, len(self))
+        return fingerprints(self)[0]
 
     @property
     def has_categories(self) -> bool:
@@ -146,14 +138,52 @@ def _is_arrow(data: object) -> bool:
     return hasattr(type(data), "from_pylist")
 
 
+def fingerprints(*tables: Features) -> list[Indices]:
+    """A number for each row of each table. Equal values get the same, whatever their types."""
+    arrays = [_as_numbers(table) for table in tables]
+    single = any(array is not None and array.dtype == np.float32 for array in arrays)
+    kind = np.float32 if single else np.float64  # a copy in single precision has lost digits
+    rows: list[Iterable[object]]
+    if all(array is not None for array in arrays):
+        rows = [_as_bytes(array, kind) for array in arrays]
+    else:
+        rows = [map(_written, table.points()) for table in tables]
+    return [np.fromiter(map(hash, each), np.intp) for each in rows]
+
+
+def _as_numbers(table: Features) -> Any:  # noqa: ANN401
+    """An array or a sparse matrix; None unless every value is a number."""
+    if hasattr(table.data, "tolil"):
+        return table.data
+    with suppress(TypeError, ValueError):  # its columns or its rows are of different kinds
+        first = np.asarray(next(table.points()))
+        if first.dtype.kind in "biuf" and (array := np.asarray(table.data)).dtype.kind in "biuf":
+            return array.reshape(len(table), -1)
+    return None
+
+
+def _as_bytes(array: Any, kind: type) -> Iterator[object]:  # noqa: ANN401
+    for at in range(0, array.shape[0], _AT_ONCE):
+        some = array[at : at + _AT_ONCE].astype(kind)
+        if hasattr(some, "tolil"):
+            lists = some.tolil()
+            yield from map(repr, zip(lists.rows, lists.data, strict=True))
+        else:
+            yield from map(np.ndarray.tobytes, some + 0)  # which makes -0.0 into 0.0
+
+
 def _written(row: object) -> str:
-    return repr(row.tolist() if isinstance(row, np.ndarray) else row)
+    parts = row.tolist() if isinstance(row, np.ndarray) else row
+    parts = parts if isinstance(parts, tuple | list) else [parts]
+    return repr([float(part) if isinstance(part, Real) else plain(part) for part in parts])
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Table:
     features: Features
     labels: Column[Any]
+    params: Mapping[str, object] | None = None
+    """Arguments for a model's `fit`. One that has an entry for each row is held as `Features`."""
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -174,6 +204,14 @@ class TableRows(Column[A_co]):
     @property
     def features(self) -> Features:
         return self.table.features.take(self.rows)
+
+    @property
+    def params(self) -> dict[str, object]:
+        """The table's arguments for `fit`, cut to these rows."""
+        return {
+            name: value.take(self.rows).data if isinstance(value, Features) else value
+            for name, value in (self.table.params or {}).items()
+        }
 
     def take(self, rows: Places) -> Column[A_co]:
         return TableRows(self.table, self.rows[rows])

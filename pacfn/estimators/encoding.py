@@ -39,7 +39,8 @@ class Classes(NamedTuple, Generic[Y]):
         found = list(dict.fromkeys(labels))
         if {type(y) for y in found} in ({str}, {int, float}):
             order = np.argsort(names := np.array(found))
-            return Classes(pack(found).take(order), names[order], amounts)
+            kind = object if names.dtype.kind == "U" else None  # as some models insist for text
+            return Classes(pack(found).take(order), names[order].astype(kind), amounts)
         if amounts:
             raise TypeError(f"a regressor needs labels that are floats, got {brief(found[0])}")
         return Classes(pack(found), np.arange(len(found)), amounts)
@@ -48,8 +49,12 @@ class Classes(NamedTuple, Generic[Y]):
     def are_numbered(self) -> bool:
         return list(self.names) == list(range(len(self.names)))
 
-    def numbered(self) -> Classes[Y]:
-        return self._replace(names=np.arange(len(self.names)))
+    def as_known_to(self, model: object) -> Classes[Y]:
+        """A frozen model has classes of its own, and to a self-training one -1 is none."""
+        known = np.asarray(getattr(model, "classes_", self.names))
+        if known.shape == self.names.shape or self.labels != self.names.tolist():
+            return self
+        return Classes.of(pack(known.tolist()))
 
     def encode(self, labels: Column[Y]) -> Array:
         if not labels.array.dtype.hasobject:

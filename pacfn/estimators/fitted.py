@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Generic, Never, Protocol, cast, final
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from pacfn import _checks
 from pacfn._types import A, Y
 from pacfn.columns import Array, Column, Flat, pack
+from pacfn.columns.failing import failing_rows, fails
 from pacfn.columns.forms import on_columns
 from pacfn.columns.labels import truths
 from pacfn.columns.lists import scatter
@@ -71,10 +73,24 @@ class Fitted(Generic[Y]):
         except Exception as error:
             if self.training is None:
                 raise
-            rows, fallback = self.training._replace(ask=ask).refused_rows(error, self, points)
+            own, call = self.training.points.take(slice(1)), partial(ask, self)
+            if fails(call, own):  # as five nearest neighbours do, given three examples
+                return instead(self.training.stand_in(error, ask, own), points)
+            rows = failing_rows(call, points, own[0])
+            if not len(rows):
+                raise
+            fallback = self.training.stand_in(error, ask, points.take(rows))
         rest = np.setdiff1d(np.arange(len(points)), rows)
         others = [(rest, ask(self, points.take(rest)))] if len(rest) else []
         return scatter([(rows, instead(fallback, points.take(rows))), *others])
+
+
+def take_refusal(hypothesis: object) -> str | None:
+    """Why a trial's model has refused anything, if it has. Any later refusal is a warning."""
+    if type(hypothesis) is Fitted and hypothesis.training:
+        hypothesis.training.refusals.quiet = False
+        return hypothesis.training.refusals.why
+    return hypothesis.why if type(hypothesis) is Refused else None
 
 
 def estimator_of(hypothesis: Callable[[Never], object], kind: type[A]) -> A:

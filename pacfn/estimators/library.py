@@ -4,10 +4,13 @@ import sys
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from copy import deepcopy
+from importlib import import_module
 from itertools import count
 
 from pacfn._types import A
 from pacfn.columns.tables import TableRows
+
+_OF_LABEL_ONE = ("f1", "jaccard", "precision", "recall", "average_precision")
 
 
 def unfitted_copy(model: A) -> A:
@@ -18,22 +21,45 @@ def unfitted_copy(model: A) -> A:
         copy: A = clone(model)
     except (ImportError, TypeError, RuntimeError):  # or the model is not of the kind that it clones
         copy = deepcopy(model)
-    _seed(copy, count())
+    seeds = count()
+    for part, params in _parts(copy):
+        if params.get("random_state", 0) is None and hasattr(part, "set_params"):
+            part.set_params(random_state=next(seeds))
+        elif hasattr(part, "get_n_splits") and getattr(part, "random_state", 0) is None:
+            vars(part)["random_state"] = next(seeds)  # a cross-validator has no set_params
     return copy
 
 
-def _seed(value: object, seeds: Iterator[int]) -> None:
-    """A model, and whatever is among its parameters: in pipelines, and in grids too."""
-    if hasattr(value, "get_params") and not isinstance(value, type):
-        own = {name: part for name, part in value.get_params().items() if "__" not in name}
-        if own.get("random_state", 0) is None and hasattr(value, "set_params"):
-            value.set_params(random_state=next(seeds))
-        value = own
-    elif hasattr(value, "get_n_splits") and getattr(value, "random_state", 0) is None:
-        vars(value)["random_state"] = next(seeds)  # a cross-validator has no set_params
-    if isinstance(value, Mapping | list | tuple):
-        for part in value.values() if isinstance(value, Mapping) else value:
-            _seed(part, seeds)
+def _parts(value: object) -> Iterator[tuple[object, dict[str, object]]]:
+    """A model and all that is in it, through pipelines and grids, each with its parameters."""
+    is_model = hasattr(value, "get_params") and not isinstance(value, type)
+    every = value.get_params() if is_model and not is_frozen(value) else {}  # type: ignore[attr-defined]  # just asked
+    yield value, (own := {name: part for name, part in every.items() if "__" not in name})
+    inner = own or value
+    if isinstance(inner, Mapping | list | tuple):
+        for part in inner.values() if isinstance(inner, Mapping) else inner:
+            yield from _parts(part)
+
+
+def may_be_renumbered(model: object) -> bool:
+    """Whether it may take only the labels 0, 1, 2 and so on, and would mean the same by them.
+
+    scikit-learn's own models take any labels. A parameter that names one would name another.
+    """
+    parts = list(_parts(model))
+    return any(
+        hasattr(part, "fit") and not type(part).__module__.startswith("sklearn.")
+        for part, _ in parts
+    ) and not any(
+        isinstance(params.get("class_weight"), Mapping)
+        or params.get("pos_label", params.get("constant")) is not None
+        or str(params.get("scoring")).startswith((*_OF_LABEL_ONE, "make_scorer"))
+        for _, params in parts
+    )
+
+
+def is_frozen(model: object) -> bool:
+    return type(model).__name__ == "FrozenEstimator"
 
 
 def is_regressor(model: object) -> bool:
@@ -67,9 +93,4 @@ def configuration() -> dict[str, object]:
 
 
 def configured(settings: dict[str, object]) -> AbstractContextManager[None]:
-    if not settings:
-        return nullcontext()
-    from sklearn import config_context
-
-    context: AbstractContextManager[None] = config_context(**settings)
-    return context
+    return import_module("sklearn").config_context(**settings) if settings else nullcontext()

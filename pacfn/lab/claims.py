@@ -6,7 +6,7 @@ from typing import NamedTuple
 from pacfn._types import X, Y
 from pacfn.bounds import LowerBound, NoGuarantee
 from pacfn.bounds.solvers import Relation
-from pacfn.lab.problem import Problem, surviving, terms_of
+from pacfn.lab.problem import Problem, quantity_of, surviving, terms_of
 from pacfn.lab.report.terms import QUANTITIES
 
 
@@ -46,7 +46,7 @@ class Claim(NamedTuple):
 
 def claims_of(problem: Problem[X, Y]) -> list[Claim]:
     """The problem's upper bounds, in the order of their columns."""
-    disputed, quantity = surviving(problem, problem.disputed), terms_of(problem).quantity
+    disputed, quantity = surviving(problem, problem.disputed), quantity_of(problem).name
     found: dict[str, Claim] = {}
     for bound in sorted((*problem.valid_bounds, *disputed), key=release_of):
         name = bound.name + "_not_guaranteed" * (bound in disputed)
@@ -57,7 +57,7 @@ def claims_of(problem: Problem[X, Y]) -> list[Claim]:
 
 def with_lower_claims(problem: Problem[X, Y], epsilon: float | None) -> list[Claim]:
     """Its upper bounds, and then those of its lower bounds that say anything at `epsilon`."""
-    lower = problem.lower_bounds if terms_of(problem).is_plain else ()
+    lower = quantity_of(problem).in_theory(problem.lower_bounds)
     said = [bound for bound in lower if epsilon is None or bound.delta(0, epsilon)]
     return claims_of(problem) + [Claim(bound.name, bound) for bound in said]
 

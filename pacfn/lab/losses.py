@@ -1,37 +1,59 @@
-"""How bad some predictions are. A loss turns a hypothesis and examples into one number."""
+"""How bad some predictions are. A loss turns a hypothesis and examples into one number.
+
+It also carries all that depends on which loss it is, so that other code need not ask.
+"""
 
 import math
-import warnings
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from typing import SupportsFloat, TypeAlias, cast
+from typing import NamedTuple, SupportsFloat, TypeAlias, cast
 
 import numpy as np
 
-from pacfn import Concept, Dataset, error_of
+from pacfn import Concept, Dataset, _checks, error_of
 from pacfn._checks import brief
-from pacfn._types import X, Y
+from pacfn._quiet import quietly
+from pacfn._types import A, X, Y
 from pacfn.columns import Array, Column
 from pacfn.columns.labels import classify
 from pacfn.columns.lists import unzip
 from pacfn.concepts.constants import Constant, untaught
 from pacfn.estimators.refusals import Refused
+from pacfn.lab.report.advice import misplaced_metric
 from pacfn.lab.report.terms import Terms
 
 LossFunction: TypeAlias = Callable[[Array, Array], SupportsFloat]
 
-_OF_PROBABILITIES = {"log_loss": "neg_log_loss", "brier_score_loss": "neg_brier_score"}
 _TRIED = 3  # of the commonest labels, as constant answers
 
 UNDEFINED = math.inf
 """The loss where there is none, as AUC has none on one class. It is above every ε."""
 
 
+class Limits(NamedTuple):
+    """The least and the greatest value that a figure can take."""
+
+    low: float = -math.inf
+    high: float = math.inf
+    open: bool = False
+    """Whether an ε must be below `high`."""
+
+    def epsilon(self, value: float) -> float:
+        """`value` as a float, if it can be an ε."""
+        return (_checks.fraction if self.open else _checks.positive)("epsilon", value)
+
+    def clip(self, value: float) -> float:
+        return max(self.low, min(value, self.high))
+
+
 class Loss(ABC):
-    terms = Terms()
+    terms: Terms
     """What results call it."""
+    limits = Limits()
+    counts_mistakes = False
+    """Whether it is the share of the labels that are wrong, so that a test set's luck is known."""
 
     @abstractmethod
     def __call__(self, hypothesis: Concept[X, Y], examples: Dataset[X, Y]) -> float:
@@ -41,21 +63,41 @@ class Loss(ABC):
         """The loss on the examples that the hypothesis was learned from; 0 if there were none."""
         return self(hypothesis, examples) if examples else 0.0
 
-    def of_constants(self, examples: Dataset[X, Y]) -> Iterator[tuple[object, float]]:
-        """Some answers that ignore the point, each with its loss."""
+    def of_constants(self, examples: Dataset[X, Y]) -> Iterator[tuple[str, float]]:
+        """Some answers that ignore the point, each in words and with its loss."""
         label = Counter(unzip(examples)[1]).most_common(1)[0][0]
-        yield label, self(Constant(label), examples)
+        yield brief(label), self(Constant(label), examples)
 
     def is_reversed(self, examples: Dataset[X, Y], constant: float) -> bool:
         """Whether the right answers have a higher loss than `constant`, a constant answer's."""
         return False
 
+    def step(self, scored: float) -> float:
+        """The least loss above 0 that so many examples can show; 0 where that is not known."""
+        return 1 / scored if self.counts_mistakes else 0.0
+
+    def in_theory(self, claims: Iterable[A]) -> tuple[A, ...]:
+        """Those of some claims of the theory, such as bounds, that speak of this loss."""
+        return ()
+
+    def check_theory(self, why: str, error: type[ValueError] = ValueError) -> None:
+        """Raise unless this is the loss that the theory speaks of. `why` says what needs that."""
+        raise error(why.format(loss=self.terms.loss))
+
 
 class ErrorRate(Loss):
     """The article's loss: the share of the examples that are wrong."""
 
+    terms, limits, counts_mistakes = Terms(), Limits(0.0, 1.0, open=True), True
+
     def __call__(self, hypothesis: Concept[X, Y], examples: Dataset[X, Y]) -> float:
         return error_of(hypothesis, examples)
+
+    def in_theory(self, claims: Iterable[A]) -> tuple[A, ...]:
+        return tuple(claims)
+
+    def check_theory(self, why: str, error: type[ValueError] = ValueError) -> None:
+        pass
 
 
 class ArrayLoss(Loss):
@@ -78,47 +120,35 @@ class ArrayLoss(Loss):
         except (ValueError, ArithmeticError):  # a small sample may lack what the loss needs
             return UNDEFINED
 
-    def of_constants(self, examples: Dataset[X, Y]) -> Iterator[tuple[object, float]]:
+    def of_constants(self, examples: Dataset[X, Y]) -> Iterator[tuple[str, float]]:
         labels = unzip(examples)[1]
         counts = tuple(Counter(labels).most_common())
-        constants: list[Refused[object]] = [Refused(label, "") for label, _ in counts[:_TRIED]]
-        constants.append(Refused(counts[0][0], "", counts))  # differs only in its probabilities
+        constants: dict[str, Refused[object]] = {
+            brief(label): Refused(label, "") for label, _ in counts[:_TRIED]
+        }
+        constants["with the classes' shares as probabilities"] = Refused(counts[0][0], "", counts)
         if labels.array.dtype.kind in "biuf":
-            numbers = labels.array.astype(float)
-            constants += [Refused(float(f(numbers)), "") for f in (np.mean, np.median)]
-        for constant in constants:
-            try:
-                with warnings.catch_warnings(action="ignore"):
-                    loss = self(cast("Concept[X, Y]", constant), examples)
-            except Exception:  # as a loss for classes does, given a mean
-                loss = UNDEFINED
-            yield constant.label, loss
+            for middle in (float(f(labels.array.astype(float))) for f in (np.mean, np.median)):
+                constants[brief(middle)] = Refused(middle, "")
+        for words, constant in constants.items():
+            loss = UNDEFINED
+            with quietly(), suppress(Exception):  # as a loss for classes raises, given a mean
+                loss = self(cast("Concept[X, Y]", constant), examples)
+            yield words, loss
 
 
 class FunctionLoss(ArrayLoss):
     """The user's own `f(labels, predictions)`."""
 
     def __init__(self, function: LossFunction) -> None:
-        inner = getattr(function, "func", function)  # of a `partial`
-        name = getattr(inner, "__name__", "<lambda>")
         if not callable(function):
             raise TypeError(
                 f"loss must be a function of labels and predictions, got {brief(function)}; for "
                 "one of scikit-learn's names, give from_data scoring="
             )
-        of_sklearn = getattr(inner, "__module__", "").startswith("sklearn")
-        if of_sklearn and name in _OF_PROBABILITIES:
-            raise ValueError(
-                f"{name} needs probabilities, and a loss gets only the predicted labels; give "
-                f"from_data scoring={_OF_PROBABILITIES[name]!r}"
-            )
-        if of_sklearn and name.endswith(("_score", "_corrcoef")):
-            raise ValueError(
-                f"a lower loss is better, but a higher {name} is; write "
-                f"loss=lambda y, p: 1 - {name}(y, p)"
-            )
-        self._function = function
-        self.terms = Terms(loss="loss" if name == "<lambda>" else name, is_rate=False)
+        if advice := misplaced_metric(function):
+            raise ValueError(advice)
+        self._function, self.terms = function, Terms(loss=name_of(function, "loss"), is_rate=False)
 
     def measure(self, hypothesis: Concept[X, Y], points: Column[X], labels: Array) -> float:
         loss = self._function(labels, as_array(classify(hypothesis, points)))
@@ -130,9 +160,14 @@ class FunctionLoss(ArrayLoss):
 
     def is_reversed(self, examples: Dataset[X, Y], constant: float) -> bool:
         labels = unzip(examples)[1]
-        with warnings.catch_warnings(action="ignore"), suppress(Exception):
+        with quietly(), suppress(Exception):
             return float(self._function(as_array(labels), as_array(labels))) > constant
         return False
+
+
+def name_of(function: object, otherwise: str) -> str:
+    name = getattr(getattr(function, "func", function), "__name__", "<lambda>")  # or a partial's
+    return otherwise if name == "<lambda>" else str(name)
 
 
 def as_array(labels: Column[Y]) -> Array:

@@ -8,17 +8,26 @@ from typing import TYPE_CHECKING, Generic, TypeAlias
 
 from typing_extensions import TypeAliasType, TypeVar
 
+import pacfn
 from pacfn import Concept, Distribution, PACTuple, _checks
 from pacfn._checks import brief
 from pacfn._moved import moved_from
 from pacfn._types import X
 from pacfn.bounds import Bound, LowerBound
-from pacfn.bounds.solvers import Quantity
 from pacfn.lab.losses import ErrorRate, FunctionLoss, Loss, LossFunction
+from pacfn.lab.quantities import Excess, Gap, Quantity
 from pacfn.lab.report.terms import Terms
 from pacfn.rand.facts import check_rand, constant_of
 
 Y = TypeVar("Y", default=bool)
+
+# On flipped labels, these do not make the fewest mistakes that their class allows.
+_FIT_CLEAN_LABELS_ONLY: tuple[object, ...] = (
+    *(pacfn.learn_interval, pacfn.learn_interval_loosest, pacfn.learn_interval_widest_gap),
+    *(pacfn.learn_half_line, pacfn.learn_half_line_tightest, pacfn.learn_half_line_loosest),
+    *(pacfn.learn_box, pacfn.learn_hyperbox, pacfn.learn_circle),
+    *(pacfn.learn_literal_expression, pacfn.learn_literal_expression_as_published),
+)
 
 
 class GivenLabels:
@@ -72,7 +81,7 @@ class Problem(Generic[X, Y]):
         for name in ("exact_error", "best_in_class"):
             if not (getattr(self, name) is None or callable(getattr(self, name))):
                 raise TypeError(f"{name} must be a function, got {brief(getattr(self, name))}")
-        epsilon = loss_of(self).terms.epsilon(self.pac.epsilon)
+        epsilon = loss_of(self).limits.epsilon(self.pac.epsilon)
         if type(self.pac.epsilon) is not float:
             object.__setattr__(self, "pac", self.pac._replace(epsilon=epsilon))
         if not callable(self.noise):
@@ -129,19 +138,28 @@ def loss_of(problem: Problem[X, Y]) -> Loss:
     return (given.loss if (given := labels_of(problem)) else None) or ErrorRate()
 
 
+def quantity_of(problem: Problem[X, Y]) -> Quantity[X, Y]:
+    if problem.best_in_class:
+        return Excess(loss_of(problem), problem.best_in_class)
+    return Gap(loss_of(problem)) if problem.gap else Quantity(loss_of(problem))
+
+
 def terms_of(problem: Problem[X, Y]) -> Terms:
     """The words for the problem's loss, quantity and noise."""
-    noise = problem.noise
+    noise, quantity = problem.noise, quantity_of(problem)
     flips = ", noise by example" if callable(noise) else f", noise {noise:g}" if noise else ""
-    flips += " in training and test" * bool(noise and problem.noisy_test)
-    quantity: Quantity = "gap" if problem.gap else "excess" if problem.best_in_class else "error"
-    return loss_of(problem).terms._replace(quantity=quantity, noise=flips)
+    if noise and problem.noisy_test:
+        flips += " in training and test"
+    return quantity.loss.terms._replace(quantity=quantity.name, noise=flips)
 
 
 def surviving(problem: Problem[X, Y], bounds: Sequence[Bound]) -> tuple[Bound, ...]:
     """The bounds that still hold under the problem's loss, noise and test distribution."""
-    if not loss_of(problem).terms.is_rate or problem.tested_on is not problem.pac.distribution:
+    if problem.tested_on is not problem.pac.distribution:
         return ()
+    bounds = loss_of(problem).in_theory(bounds)
+    if problem.noise and inspect.unwrap(problem.pac.learn_fn) in _FIT_CLEAN_LABELS_ONLY:
+        bounds = [bound for bound in bounds if not bound._of_fewest_mistakes]
     if problem.noise and problem.noisy_test:  # one distribution of labelled points, with no target
         return tuple(bound for bound in bounds if bound.about != "error")
     if callable(problem.noise):

@@ -77,7 +77,7 @@ def check_probability(
                 )
             yield [bool(x) for x in drawn]
 
-    none = Allowance(maybe=0.5, surely=0.5, missed=0.0, false_alarm=0.0)
+    none = Allowance(maybe=0.5, surely=0.5)
     claim, error_rate = (
         _checks.fraction("at_most", at_most),
         _checks.fraction("error_rate", error_rate),

@@ -1,5 +1,6 @@
 """A test of the claim "with m examples, this fails with probability at most δ"."""
 
+import math
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 
@@ -7,10 +8,12 @@ from pacfn import _checks, mk_std_gen
 from pacfn._types import Int, X, Y
 from pacfn.lab import Learnable
 from pacfn.lab.exact.error import SLOW_TO_LIST
+from pacfn.lab.report.cautions import estimated_luck
 from pacfn.lab.report.terms import Risk, Terms
+from pacfn.lab.running.batches import Batch
 from pacfn.lab.running.choosing import or_sampled, setting_of
 from pacfn.lab.running.run import Run, warn_of_arguments
-from pacfn.lab.settings.sampling_error import allowance
+from pacfn.lab.settings.sampling_error import allowance, allowance_in_errors
 from pacfn.lab.settings.setting import TEST_SIZE, Setting
 from pacfn.testing.sequential import Check, Verdict, settle
 
@@ -77,7 +80,7 @@ def check_delta(
         warn_of_arguments(setting)
         run, size = Run(setting, gen, jobs), setting.check_size(m)
         found = sequential_test(run, size, delta, error_rate, budget)
-        return replace(found, cautions=run.cautions(size))
+        return replace(found, cautions=run.cautions(size) + found.cautions)
 
     return or_sampled(test, setting_of(pac, risk, test_size, SLOW_TO_LIST), risk)
 
@@ -117,9 +120,15 @@ def sequential_test(
     run: Run[X, Y], m: int, delta: float, error_rate: float, budget: int
 ) -> DeltaCheck:
     setting = run.setting
+    allowed = allowance(setting, delta)
+    cautions = () if allowed else estimated_luck(setting.terms)
     with closing(run.at(m, range(budget))) as done:
-        errors = (batch.errors for batch in done)
-        found = settle(errors, setting.epsilon, allowance(setting, delta), delta, error_rate)
+        if allowed:
+            errors = (batch.errors for batch in done)
+            found = settle(errors, setting.epsilon, allowed, delta, error_rate)
+        else:
+            above = (_errors_above(run, batch) for batch in done)
+            found = settle(above, 0.0, allowance_in_errors(setting, delta), delta, error_rate)
     return DeltaCheck(
         verdict=found.verdict,
         m=m,
@@ -130,5 +139,16 @@ def sequential_test(
         ci_high=found.ci_high,
         error_rate=error_rate,
         risk=setting.risk,
+        cautions=cautions,
         _terms=setting.terms,
     )
+
+
+def _errors_above(run: Run[X, Y], batch: Batch) -> list[float]:
+    """By how many standard errors each trial's figure is above ε."""
+    (luck,) = Run(run.setting.standard_errors(), run.gen).at(batch.m, batch.indices)
+    excesses = [error - run.setting.epsilon for error in batch.errors]
+    return [
+        excess if math.isinf(excess) else excess / min(max(error, 1e-150), 1e150)
+        for excess, error in zip(excesses, luck.errors, strict=True)
+    ]

@@ -6,6 +6,7 @@ import warnings
 
 import numpy as np
 import pandas as pd
+import pyarrow as arrow
 import pytest
 import sklearn
 from sklearn import datasets
@@ -75,12 +76,12 @@ def test_a_fitted_concept_is_a_pure_function():
         assert trial.error == (not answers[2]) / 40
 
 
-def test_a_sample_that_lacks_most_categories_is_refused_as_a_whole():
+def test_a_sample_that_lacks_most_categories_answers_for_those_that_it_has():
     codes = np.arange(5000) % 40
     problem = lab.from_data(codes[:, None], codes % 2, BY_CATEGORY, 0.1)
     trial = draw(lab.run_trial(problem, 9))
-    assert "unknown categories" in repr(trial.hypothesis)
-    assert trial.error == pytest.approx(0.5, abs=9 / 5000)
+    seen, commonest = [x for (x,), _ in trial.examples], sum(y for _, y in trial.examples) > 4
+    assert trial.error == np.sum(~np.isin(codes, seen) & (codes % 2 != commonest)) / 4991
 
 
 def test_a_precomputed_kernel_is_refused_by_name():
@@ -115,7 +116,8 @@ def test_a_refusal_may_be_of_any_type_and_a_fault_is_raised():
 def test_a_wrapped_learners_refusals_are_counted_too():
     learn = p.from_estimator(Particular)
     problem = lab.from_data(NOISE, np.arange(400) % 200, lambda data: learn(data[:3]), 0.1)
-    assert "refused 4 of 4" in str(draw(lab.measure_delta(problem, 9, 4)))
+    with pytest.warns(UserWarning, match="refused"):
+        assert "refused 4 of 4" in str(draw(lab.measure_delta(problem, 9, 4)))
 
 
 def test_the_table_decides_the_kind_of_input():
@@ -132,7 +134,6 @@ def test_the_table_decides_the_kind_of_input():
 
 
 def test_an_arrow_table():
-    arrow = pytest.importorskip("pyarrow")
     columns = {"x": NOISE[:, 0], "y": NOISE[:, 1]}
     labels = NOISE[:, 0] > 0
     ours, theirs = (

@@ -19,7 +19,7 @@ from pacfn.cli.reading.options import option, whole
 from pacfn.cli.writing import formats, terminal
 from pacfn.lab.catalogue import PROBLEMS, unknown
 from pacfn.lab.claims import with_lower_claims
-from pacfn.lab.problem import terms_of
+from pacfn.lab.problem import loss_of
 from pacfn.lab.report.terms import QUANTITIES
 
 MAX_SIZE_DIGITS = 100_000
@@ -175,8 +175,7 @@ def _choose(
         if size is not None:
             raise ValueError(f"--size does not apply to the problem {name}")
         problem = loading.load(loading.Choice(spec=name, noise=noise), [dim]).problem
-        if not (terms := terms_of(problem)).is_rate:
-            raise ValueError(f"bounds are about the error rate, and {name} measures {terms.loss}")
+        loss_of(problem).check_theory("bounds are about the error rate, and this measures {loss}")
         lower = [claim.bound for claim in with_lower_claims(problem, epsilon) if claim.is_lower]
         return problem.valid_bounds, lower
     if name not in NAMES:

@@ -128,7 +128,7 @@ def plot_errors(
         ax.axhline(terms.show(epsilon), color=ink(ax), lw=0.8, label=terms.tolerance(epsilon))
     bounds, between = few_claims(problem, epsilon, delta), _sizes_between(sizes[0], sizes[-1])
     hidden = draw_bounds(ax, bounds, between, lambda c, m: promised(c.bound, m, delta), owner=label)
-    if terms.is_rate:  # linear near 0, since an error can be exactly 0, and a difference below it
+    if runs[0]._limits.open:  # linear near 0: an error can be exactly 0, and a difference below it
         ax.set_yscale("symlog", linthresh=10 ** math.floor(math.log10(epsilon / 10)), linscale=0.4)
         ax.set_ylim(min(0, ax.dataLim.y0), 1.2)
     if _spread_out(sizes):

@@ -21,7 +21,7 @@ from pacfn.lab.plots.marks import (
     with_intervals,
 )
 from pacfn.lab.plots.style import next_colour
-from pacfn.lab.problem import Learnable, Problem, as_problem, terms_of
+from pacfn.lab.problem import Learnable, Problem, as_problem, quantity_of
 from pacfn.lab.questions.complexity import Complexity
 from pacfn.lab.questions.vc import necessary_at
 from pacfn.lab.running.choosing import setting_of
@@ -98,8 +98,8 @@ def plot_complexity(
 
 def _claims(problem: Problem[X, Y], epsilon: float) -> dict[str, Claim]:
     """Its bounds by column, and the lower bound that follows from its VC dimension."""
-    dim = problem.vc_dimension if terms_of(problem).is_plain else None
-    lower = dim and necessary_at(cast("Problem[X]", problem), dim)
+    dims = quantity_of(problem).in_theory([problem.vc_dimension] if problem.vc_dimension else [])
+    lower = necessary_at(cast("Problem[X]", problem), dims[0]) if dims else None
     found = [*with_lower_claims(problem, epsilon), *([Claim(lower.name, lower)] if lower else [])]
     return {claim.column: claim for claim in found if claim.comparable}
 

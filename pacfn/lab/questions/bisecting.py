@@ -13,7 +13,7 @@ from pacfn.columns import Array
 from pacfn.lab.questions.estimate import clopper_pearson
 from pacfn.lab.questions.goal import Found, Goal
 from pacfn.lab.running.run import Run
-from pacfn.lab.settings.sampling_error import SLIP, allowance, ample_test_size
+from pacfn.lab.settings.sampling_error import SLIP, Allowance, allowance, ample_test_size
 from pacfn.lab.settings.setting import Setting
 
 _FURTHEST = 8  # times the measured size, that allowing for the test set may take the search
@@ -24,6 +24,7 @@ def bisect_sizes(run: Run[X, Y], goal: Goal) -> Found:
     # Few trials confirm δ with little to spare, and only that much can go to the test set.
     spare = 1 - clopper_pearson(0, goal.trials, goal.each)[1] / delta
     allowed = allowance(setting, delta, max(1e-300, min(SLIP, 0.99 * spare)))
+    allowed = allowed or Allowance(maybe=setting.epsilon, surely=setting.epsilon)  # as measured
     grades = _Grades(run, goal, sorted({allowed.maybe, setting.epsilon, allowed.surely}))
     meets = partial(grades.at_most, setting.epsilon)
 

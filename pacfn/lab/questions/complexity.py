@@ -7,7 +7,7 @@ from functools import partial
 from pacfn import Rand, StdGen, _checks
 from pacfn._types import Int, X, Y
 from pacfn.lab.claims import Claim, claims_of, release_of, with_lower_claims
-from pacfn.lab.problem import Learnable, Problem, as_problem, at_epsilon, terms_of
+from pacfn.lab.problem import Learnable, Problem, as_problem, at_epsilon, loss_of
 from pacfn.lab.questions.bisecting import bisect_sizes
 from pacfn.lab.questions.goal import Goal, grid
 from pacfn.lab.questions.scanning import scan_sizes
@@ -80,7 +80,9 @@ def sample_complexity(
     or if no m from `min_m` to `max_m` is enough. For a table it is then a `GoalNotMet`.
     """
     problem, jobs = as_problem(pac), _checks.job_count(jobs)
-    first = setting_of(at_epsilon(problem, terms_of(problem).epsilon(epsilon)), risk, test_size)
+    first = setting_of(
+        at_epsilon(problem, loss_of(problem).limits.epsilon(epsilon)), risk, test_size
+    )
     top = first.check_size(first.usual_max() if max_m is None else max_m, "max_m")
     if (bottom := _checks.whole("min_m", min_m, 0)) > top:
         raise ValueError(f"min_m = {bottom} is above max_m = {top}")

@@ -9,7 +9,7 @@ import numpy as np
 from pacfn import Rand, StdGen, _checks
 from pacfn._types import Int, X, Y
 from pacfn.columns import Flat, pack
-from pacfn.lab.losses import UNDEFINED
+from pacfn.lab.losses import UNDEFINED, Limits
 from pacfn.lab.problem import Learnable
 from pacfn.lab.questions.estimate import Estimate, most_failures
 from pacfn.lab.report.html import facts_table
@@ -32,13 +32,14 @@ class Trials:
     errors: Sequence[float]
     cautions: tuple[str, ...] = field(default=(), kw_only=True, compare=False)
     _terms: Terms = field(default=Terms(), kw_only=True, compare=False)
+    _limits: Limits = field(default=Limits(), kw_only=True, compare=False)
 
     def __len__(self) -> int:
         return len(self.errors)
 
     def delta(self, epsilon: float | None = None, *, confidence: float = 0.95) -> Estimate:
         """How often the error was above `epsilon`, which is the problem's own by default."""
-        limit = self._terms.epsilon(self.tolerance if epsilon is None else epsilon)
+        limit = self._limits.epsilon(self.tolerance if epsilon is None else epsilon)
         return Estimate(
             m=self.m,
             trials=len(self),
@@ -207,4 +208,5 @@ def keep(setting: Setting[X, Y], m: int, n: int, done: Iterable[Batch]) -> Trial
         table[:, at : at + len(batch.errors)] = batch.train_errors, batch.errors
         at += len(batch.errors)
     train_errors, errors = map(Flat[float], table)
-    return Trials(m, setting.epsilon, setting.risk, train_errors, errors, _terms=setting.terms)
+    kept = Trials(m, setting.epsilon, setting.risk, train_errors, errors)
+    return replace(kept, _terms=setting.terms, _limits=setting.quantity.limits)

@@ -9,7 +9,7 @@ import numpy as np
 
 from pacfn import Rand, StdGen, _checks
 from pacfn._types import Int, X, Y
-from pacfn.lab.losses import UNDEFINED
+from pacfn.lab.losses import UNDEFINED, Limits
 from pacfn.lab.problem import Learnable
 from pacfn.lab.questions import luck
 from pacfn.lab.questions.goal import grid
@@ -64,6 +64,12 @@ class Forecast:
     _margins: tuple[float, ...]
     """Half the width of the range at each measured size."""
     _terms: Terms = field(compare=False)
+    _limits: Limits = field(default=Limits(), compare=False)
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        vars(self).update(state)
+        if "_limits" not in state and self._terms.is_rate:  # it was stored before it had them
+            vars(self)["_limits"] = Limits(high=1.0, open=True)
 
     def error(self, m: Int | float) -> Range:
         """The mean error, or loss, to expect from `m` examples."""
@@ -72,7 +78,7 @@ class Forecast:
 
     def sample_size(self, epsilon: float | None = None) -> Range:
         """The m at which the mean error reaches `epsilon`; `math.inf` if it may never."""
-        goal = self._terms.epsilon(self.epsilon if epsilon is None else epsilon)
+        goal = self._limits.epsilon(self.epsilon if epsilon is None else epsilon)
         value = self._least(lambda m: self._at(m).value <= goal)
         low = self._least(lambda m: self._at(m).low <= goal)
         high = self._least(lambda m: self._at(m).high <= goal)
@@ -96,7 +102,7 @@ class Forecast:
         gain = max(0.0, self._law.at(self.sizes[-1]) - value)
         margin = float(np.interp(math.log(m), np.log(self.sizes), self._margins)) + _GAIN * gain
         least = 0.0 if min(self.mean_errors) >= 0 else -math.inf
-        most = 1.0 if self._terms.is_rate else math.inf
+        most = self._limits.high
         high = min(most, value + margin) if m >= self.sizes[0] else most
         return Range(value, max(least, value - margin), high)
 
@@ -187,6 +193,7 @@ def forecast(
             _law=law,
             _margins=tuple(luck.ERRORS * math.hypot(spread, mean.noise) for mean in means + used),
             _terms=setting.terms,
+            _limits=setting.quantity.limits,
         )
 
     return using_trials(many, measure)

@@ -4,7 +4,7 @@ from functools import partial
 
 from pacfn import Rand, StdGen, _checks
 from pacfn._types import Int, X, Y
-from pacfn.estimators.refusals import counting_refusals
+from pacfn.estimators.fitted import take_refusal
 from pacfn.lab.problem import Learnable
 from pacfn.lab.report.cautions import Cautions
 from pacfn.lab.report.terms import Risk
@@ -31,10 +31,11 @@ def run_trial(
 
 def replay(setting: Setting[X, Y], m: int, index: int, gen: StdGen) -> tuple[Trial[X, Y], Cautions]:
     run = Run(setting, gen)
-    with setting.locating(m, lambda: index), counting_refusals() as reasons:
+    with setting.locating(m, lambda: index):
         trial = run.setting.trials_at(m, gen)(index)
-        if not setting.terms.is_rate:
+        if not setting.loss.counts_mistakes:  # as `Trial.train_error` does
             trial = kept = TrialUnderLoss(*trial)
             kept.train_loss = setting.loss.in_training(trial.hypothesis, trial.examples)
-    run.count(Batch(m=m, indices=[index], errors=[trial.error], refusals=reasons[:1]))
+    why = take_refusal(trial.hypothesis)
+    run.count(Batch(m=m, indices=[index], errors=[trial.error], refusals=[why] if why else []))
     return trial, run.cautions(m)

@@ -21,8 +21,7 @@ def online_mistakes(pac: Learnable[X, Y], m: Int) -> Rand[Sequence[int]]:
     The target and the `m` examples are those that `run_trial` draws from the same generator.
     """
     setting = setting_of(pac, None)
-    if not setting.terms.is_rate:
-        raise ValueError(f"a mistake is a wrong label, so {setting.terms.loss} does not apply")
+    setting.loss.check_theory("a mistake is a wrong label, so {loss} does not apply")
     return _rounds(setting, setting.check_size(m))
 
 

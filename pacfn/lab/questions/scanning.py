@@ -60,7 +60,7 @@ def _on_another_table(
     margin = luck.BETWEEN_TABLES * luck.standard_error(run, of_luck[0], found.m_high)
 
     def meeting(epsilon: float) -> Iterator[int]:
-        for m in goal.sizes if epsilon >= 0 or run.setting.terms.quantity == "gap" else ():
+        for m in goal.sizes if epsilon >= run.setting.quantity.limits.low else ():
             if least_epsilon(errors.first(m, _BLOCK), goal.delta) <= epsilon:
                 yield m
 

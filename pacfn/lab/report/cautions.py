@@ -32,11 +32,14 @@ def warned(cautions: Cautions) -> Cautions:
     return cautions
 
 
-def small_test_set(epsilon: float, size: int) -> Cautions:
+def small_test_set(epsilon: float, size: int, step: float) -> Cautions:
+    """`step` is what one mistake adds to the loss, or 0 if that is not known."""
+    if not step or epsilon * size >= _FEW_MISTAKES:
+        return ()
     return (
         f"epsilon = {epsilon:g} is too small for a test set of {size:,} points, where it means "
         f"{epsilon * size:.3g} mistakes; use exact risk or a larger test size",
-    ) * (epsilon * size < _FEW_MISTAKES)
+    )
 
 
 def coarse_points(epsilon: float) -> Cautions:
@@ -53,15 +56,15 @@ def light_targets(light: int, n: int, epsilon: float) -> Cautions:
     ) * (2 * light > n)
 
 
-def constant_will_do(label: object, loss: float, epsilon: float, terms: Terms) -> Cautions:
+def constant_will_do(answer: str, loss: float, epsilon: float, terms: Terms) -> Cautions:
+    if loss > epsilon:
+        return ()
     result = (
         f"is wrong on only {loss:.3g} of the rows, which is within epsilon = {epsilon:g}"
-        if terms.is_rate
+        if terms.is_plain
         else f"gives {terms.shown} {digits(terms.show(loss))}, which meets {terms.goal(epsilon)}"
     )
-    return (f"always answering {_checks.brief(label)} {result}, so nothing need be learned",) * (
-        loss <= epsilon
-    )
+    return (f"always answering {answer} {result}, so nothing need be learned",)
 
 
 def reversed_loss() -> Cautions:
@@ -95,10 +98,33 @@ def copied_rows(share: float, m: int, terms: Terms) -> Cautions:
     ) * (share >= _MANY_COPIES)
 
 
-def shuffled_dates() -> Cautions:
+def several_labels() -> Cautions:
     return (
-        "the rows have dates as their index, but they were shuffled, so a trial may learn from "
+        "the labels are tuples of 0 and 1, and each tuple is taken as one class, so a row counts "
+        "as right only if its whole tuple is",
+    )
+
+
+def shuffled_dates(column: str | None) -> Cautions:
+    where = "as their index" if column is None else f"in order in column {_checks.brief(column)}"
+    return (
+        f"the rows have dates {where}, but they were shuffled, so a trial may learn from "
         "rows that come after those it is scored on; for a time series, give horizon=",
+    )
+
+
+def unsorted_dates(column: str | None) -> Cautions:
+    return (
+        f"with a horizon the rows must be in time order, but the dates in column "
+        f"{_checks.brief(column)} are not. If those are the rows' times, the error shown is too "
+        "low; sort by them",
+    )
+
+
+def estimated_luck(terms: Terms) -> Cautions:
+    return (
+        f"the test set's luck in {terms.loss} was estimated from its parts. The verdict assumes "
+        "that no rare and very large loss lies outside the test set",
     )
 
 

@@ -13,7 +13,7 @@ def shortened(text: str, most: int = 200) -> str:
 def facts_table(facts: Mapping[str, object], notes: Iterable[str] = ()) -> str:
     """A row for each name and its value."""
     rows = (
-        f'<tr><th>{escape(name)}</th><td style="text-align: left">{_cell(value)}</td></tr>'
+        f'<tr><th>{_cell(name)}</th><td style="text-align: left">{_cell(value)}</td></tr>'
         for name, value in facts.items()
     )
     return f"<table>{''.join(rows)}</table>{_notes(notes)}"
@@ -27,7 +27,7 @@ def columns_table(columns: Mapping[str, Sequence[object]], notes: Iterable[str] 
     ]
     if len(rows) > _MOST_ROWS:
         rows[_MOST_ROWS // 2 : -_MOST_ROWS // 2] = [f"<tr>{'<td>…</td>' * len(columns)}</tr>"]
-    head = "".join(f"<th>{escape(name)}</th>" for name in columns)
+    head = "".join(f"<th>{_cell(name)}</th>" for name in columns)
     body = f"<thead><tr>{head}</tr></thead><tbody>{''.join(rows)}</tbody>"
     return f"<table>{body}</table>{_notes(notes)}"
 

@@ -2,7 +2,6 @@
 
 from typing import Literal, NamedTuple, TypeAlias
 
-from pacfn import _checks
 from pacfn.bounds.solvers import Quantity
 
 Risk: TypeAlias = Literal["sampled", "exact", "held-out"]
@@ -32,7 +31,7 @@ class Terms(NamedTuple):
 
     loss: str = "error"
     is_rate: bool = True
-    """Whether the loss is the error rate, which is all that bounds and exact error speak of."""
+    """Whether it is the error rate, which a reader assumes, so that it need not be named."""
     is_score: bool = False
     """Whether `loss` names a score, such as recall, and the loss is 1 less that score."""
     quantity: Quantity = "error"
@@ -44,13 +43,9 @@ class Terms(NamedTuple):
     split: str = ""
     """How a table's rows are divided, as a sentence."""
 
-    def epsilon(self, value: float) -> float:
-        """`value` as a float, if it can be an ε for this loss."""
-        return (_checks.fraction if self.is_rate else _checks.positive)("epsilon", value)
-
     @property
     def is_plain(self) -> bool:
-        """Whether ε limits the error rate itself, as it does in the article."""
+        """Whether "ε" alone says what is asked for, as it does in the article."""
         return self.is_rate and self.quantity == "error"
 
     @property

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from pacfn import StdGen
 from pacfn._types import X, Y
-from pacfn.estimators.refusals import counting_refusals
+from pacfn.estimators.fitted import take_refusal
 from pacfn.lab.settings.setting import Setting
 
 _POINTS = 1_000_000  # in a batch, so that large trials still report progress
@@ -30,12 +30,12 @@ def run_batch(setting: Setting[X, Y], gen: StdGen, train: bool, batch: Batch) ->
     """The batch, with its numbers filled in."""
     errors, train_errors, refusals = [], [], []
     trials, index = setting.trials_at(batch.m, gen), batch.indices[0]
-    with setting.locating(batch.m, lambda: index), counting_refusals() as reasons:
+    with setting.locating(batch.m, lambda: index):
         for index in batch.indices:
             trial = trials(index)
             errors.append(trial.error)
-            refusals += reasons[:1]
             if train:
                 train_errors.append(setting.loss.in_training(trial.hypothesis, trial.examples))
-            reasons.clear()
+            if why := take_refusal(trial.hypothesis):
+                refusals.append(why)
     return batch._replace(errors=errors, train_errors=train_errors, refusals=refusals)

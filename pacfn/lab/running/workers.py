@@ -10,6 +10,8 @@ from pickle import PicklingError
 from typing import NamedTuple
 
 from pacfn import StdGen
+from pacfn._quiet import quietly
+from pacfn._toolz import partition_all
 from pacfn._types import A, B, X, Y
 from pacfn.lab.running.batches import Batch, run_batch
 from pacfn.lab.running.shipping import Shipment
@@ -55,8 +57,7 @@ def on_workers(
         deque(reports, maxlen=0)  # let those under way finish: stopping them kills the workers
         raise
     finally:
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", module="joblib")  # that results were left unread
+        with quietly("joblib"):  # which warns that results were left unread
             reports.close()
 
 
@@ -66,12 +67,16 @@ def start_workers(jobs: int) -> None:
 
 
 def in_parallel(f: Callable[[A], B], items: Iterable[A], jobs: int) -> Generator[B, None, None]:
-    from joblib import Parallel, delayed  # slow to import
+    from joblib import Parallel, delayed, effective_n_jobs  # slow to import
+    from joblib.parallel import get_active_backend
 
-    results: Generator[B, None, None] = Parallel(n_jobs=jobs, return_as="generator")(
-        delayed(f)(item) for item in items
-    )
-    return results
+    tasks = (delayed(f)(item) for item in items)
+    if get_active_backend()[0].supports_return_generator:
+        yield from Parallel(n_jobs=jobs, return_as="generator")(tasks)
+        return
+    with Parallel(n_jobs=jobs) as parallel:  # as "multiprocessing" needs: a few at a time
+        for some in partition_all(4 * effective_n_jobs(jobs), tasks):
+            yield from parallel(some)
 
 
 def _attempt(shipment: Shipment[X, Y], gen: StdGen, train: bool, batch: Batch) -> _Report:

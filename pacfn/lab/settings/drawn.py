@@ -11,11 +11,12 @@ from pacfn._checks import brief
 from pacfn._types import Int, X, Y
 from pacfn.columns.labels import NotTwoClasses
 from pacfn.lab.exact.error import Exact
+from pacfn.lab.quantities import snapped
 from pacfn.lab.report import cautions as say
 from pacfn.lab.report.cautions import Cautions
-from pacfn.lab.settings.quantities import snapped
+from pacfn.lab.settings.parts import judge_in_parts, standard_error
 from pacfn.lab.settings.setting import NoExactError, Setting, Trend
-from pacfn.lab.trial import Score, Source
+from pacfn.lab.trial import Figure, Score, Source
 from pacfn.rand.facts import law_of
 from pacfn.rand.laws import Given, Law, Mixture, Product, Uniform
 from pacfn.rand.monad import Rand, then
@@ -41,12 +42,10 @@ class Drawn(Setting[X, Y]):
             raise ValueError("risk 'held-out' needs a table, from lab.from_data")
         if self.risk == "sampled":
             sample_size(self.test_size, self.problem.tested_on, "test_size")
-        elif not self.terms.is_rate:
-            raise NoExactError(
-                f"only the error rate can be worked out exactly, and not {self.terms.loss}; use "
-                "sampled risk"
-            )
-        elif self.problem.noisy_test and callable(self.problem.noise):
+            return
+        only = "only the error rate can be worked out exactly, and not {loss}; use sampled risk"
+        self.loss.check_theory(only, NoExactError)
+        if self.problem.noisy_test and callable(self.problem.noise):
             raise NoExactError(
                 "error against labels whose noise depends on the example cannot be worked out "
                 "exactly; use sampled risk"
@@ -83,6 +82,9 @@ class Drawn(Setting[X, Y]):
     def _exact(self) -> Exact:
         return Exact(self.problem.tested_on, most=self.most_listed, tell=self.chosen)
 
+    def standard_errors(self) -> Setting[X, Y]:
+        return _InParts(self.problem, self.risk, self.test_size)
+
     def available(self, m: Int, name: str) -> int:
         return sample_size(m, self.problem.pac.distribution, name)
 
@@ -93,20 +95,19 @@ class Drawn(Setting[X, Y]):
         return usual if max_m is None else max_m, None
 
     def trend(self) -> Trend:
-        falls = (
-            self.problem.monotone
-            and self.terms.is_rate
-            and not (self.problem.noise or self.problem.gap)
-        )
-        return "error falls" if falls else "δ falls"
+        problem = self.problem
+        falls = problem.monotone and not (problem.noise or problem.gap)
+        return "error falls" if falls and self.loss.counts_mistakes else "δ falls"
 
     def warnings(self) -> Cautions:
-        if not self.terms.is_rate:
-            return ()
-        epsilon, dist = self.epsilon, self.problem.pac.distribution
-        found = say.small_test_set(epsilon, self.test_size) * (self.risk == "sampled")
-        coarse = epsilon < say.FINEST and _may_be_single(law_of(dist))
-        return found + say.coarse_points(epsilon) * coarse
+        found: Cautions = ()
+        if self.risk == "sampled":
+            found += say.small_test_set(
+                self.epsilon, self.test_size, self.loss.step(self.test_size)
+            )
+        if self.epsilon < say.FINEST and _may_be_single(law_of(self.problem.pac.distribution)):
+            found += self.loss.in_theory(say.coarse_points(self.epsilon))
+        return found
 
     def cautions(self, m: int, gen: StdGen, trials: int) -> Cautions:
         """Whether most of the first targets are so light that the concept `never` passes."""
@@ -125,6 +126,14 @@ class Drawn(Setting[X, Y]):
         except (NotTwoClasses, NoExactError):
             return ()
         return say.light_targets(light, n, self.epsilon)
+
+
+class _InParts(Drawn[X, Y]):
+    def judge(self, target: Concept[X, Y], test: Rand[Dataset[X, Y]]) -> Rand[Score[X, Y]]:
+        return judge_in_parts(self.loss, test)
+
+    def figure(self) -> Figure[X, Y]:
+        return partial(standard_error, super().figure())
 
 
 def _may_be_single(law: Law) -> bool:

@@ -6,18 +6,18 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, partial
-from typing import ClassVar, Generic, Literal, Self, TypeAlias, cast
+from typing import ClassVar, Generic, Literal, Self, TypeAlias
 
 from pacfn import Concept, Dataset, eval_rand
 from pacfn._types import Int, X, Y
-from pacfn.estimators.refusals import TooManyRefused
+from pacfn.estimators.learner import reporting
 from pacfn.lab.losses import Loss
-from pacfn.lab.problem import Problem, loss_of, terms_of
+from pacfn.lab.problem import Problem, quantity_of, terms_of
+from pacfn.lab.quantities import Quantity
 from pacfn.lab.report.cautions import Cautions
 from pacfn.lab.report.terms import Risk, Terms
 from pacfn.lab.settings.noise import noisy
-from pacfn.lab.settings.quantities import figure_of
-from pacfn.lab.trial import WORDS, Score, Source, Trial, trial
+from pacfn.lab.trial import WORDS, Figure, Score, Source, Trial, trial
 from pacfn.learners import in_trial, learnable_size
 from pacfn.rand.monad import Rand, then
 from pacfn.rand.stdgen import StdGen, skip
@@ -105,19 +105,31 @@ class Setting(ABC, Generic[X, Y]):
         """
         return None
 
+    def standard_errors(self) -> "Setting[X, Y]":
+        """The same trials, each giving the standard error that its test set leaves its figure."""
+        raise NotImplementedError("only a test set that is sampled has one")
+
     def feature_names(self) -> list[str]:
         return []
 
     def judge(self, target: Concept[X, Y], test: Rand[Dataset[X, Y]]) -> Rand[Score[X, Y]]:
         return then(test, lambda examples: partial(self.loss, examples=examples))
 
+    def figure(self) -> Figure[X, Y]:
+        test_size = math.inf if self.risk == "exact" else self.test_size
+        return self.quantity.figure(self.epsilon, test_size)
+
     @property
     def epsilon(self) -> float:
         return self.problem.pac.epsilon
 
     @cached_property
+    def quantity(self) -> Quantity[X, Y]:
+        return quantity_of(self.problem)
+
+    @cached_property
     def loss(self) -> Loss:
-        return loss_of(self.problem)
+        return self.quantity.loss
 
     @cached_property
     def terms(self) -> Terms:
@@ -140,17 +152,12 @@ class Setting(ABC, Generic[X, Y]):
     def trials_at(self, m: int, gen: StdGen) -> Callable[[int], Trial[X, Y]]:
         """The function from i to trial i, of those that start at `gen`."""
         pac, source, judge = self.problem.pac, noisy(self.problem, self.source(m)), self.judge
-        figure = figure_of(self.problem, None if self.risk == "exact" else self.test_size)
+        learner, figure = reporting(pac.learn_fn), self.figure()
 
         def run(index: int) -> Trial[X, Y]:
             start = skip(gen, WORDS * index)
-            learn = in_trial(pac.learn_fn, start)
-            try:
-                return eval_rand(trial(pac.generate_concept, source, learn, judge, figure), start)
-            except TooManyRefused as refused:
-                instead = cast("Concept[X, Y]", refused.instead)
-            again = trial(pac.generate_concept, source, lambda _: instead, judge, figure)
-            return eval_rand(again, start)
+            learn = in_trial(learner, start)
+            return eval_rand(trial(pac.generate_concept, source, learn, judge, figure), start)
 
         return run
 

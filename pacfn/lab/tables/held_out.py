@@ -10,7 +10,7 @@ from typing import NoReturn, Self, cast, final
 
 import numpy as np
 
-from pacfn import Concept, Dataset, StdGen, _checks, eval_rand, mk_std_gen, sample_from
+from pacfn import Concept, Dataset, StdGen, _checks
 from pacfn._types import Int, X, Y
 from pacfn.columns.lists import unzip, zipped
 from pacfn.columns.storage import Indices
@@ -21,6 +21,7 @@ from pacfn.lab.report import cautions as say
 from pacfn.lab.report.cautions import Cautions
 from pacfn.lab.report.terms import Terms
 from pacfn.lab.settings.setting import NoExactError, Setting, Trend, sizes_below
+from pacfn.lab.tables.doubts import copied_rows, doubtful_labels, looks_continuous
 from pacfn.lab.tables.resampling import resamples, spread
 from pacfn.lab.tables.splits import Rows, Split, shuffled
 from pacfn.lab.trial import Score, Source
@@ -127,26 +128,28 @@ class HeldOut(Setting[X, Y]):
 
     def cautions_at(self, m: int) -> Cautions:
         def too_few(size: int) -> bool:
-            return self.split.scored(size) < 1 / self.epsilon
+            return self.loss.step(self.split.scored(size)) > self.epsilon
 
-        if not (self.terms.is_rate and too_few(m)):
+        if not too_few(m):
             return ()
         return say.few_held_out(bisect_left(range(m), True, key=too_few), self.epsilon)
 
     def cautions(self, m: int, gen: StdGen, trials: int) -> Cautions:
-        return self._of_constants() + self._of_labels() + self.split.cautions + self._of_copies(m)
+        of_labels = doubtful_labels(self.table) if self.loss.counts_mistakes else ()
+        of_copies = copied_rows(self.table, self._scored, self._draw(m), m, self.terms)
+        return self._of_constants() + of_labels + self.split.cautions + of_copies
 
     def baseline(self) -> float:
-        return self._best_constant[1] if self.terms.quantity == "error" else math.inf
+        return self.quantity.of_constant(self._best_constant[1])
 
     def luck(self) -> tuple[Setting[X, Y], int, Cautions]:
         plain = replace(self.problem, gap=False, noisy_test=False)
         available = round(len(self.table) / self.split.rows_each)
-        doubts = self._of_rare_class() + self.split.forecast_cautions
-        return _Luck(plain, self.risk, self.test_size, self.given), available, doubts
+        narrow = self._of_rare_class() + self.split.forecast_cautions
+        return _Luck(plain, self.risk, self.test_size, self.given), available, narrow
 
     @cached_property
-    def _best_constant(self) -> tuple[object, float]:
+    def _best_constant(self) -> tuple[str, float]:
         return min(self.loss.of_constants(self._all_scored()), key=lambda each: each[1])
 
     def _all_scored(self) -> Dataset[X, Y]:
@@ -159,24 +162,11 @@ class HeldOut(Setting[X, Y]):
             self._best_constant[0], self.baseline(), self.epsilon, self.terms
         )
 
-    def _of_labels(self) -> Cautions:
-        if not (self.terms.is_rate and looks_continuous(self.table)):
-            return ()
-        return say.continuous_labels(len(set(self.table.labels)), len(self.table))
-
     def _of_rare_class(self) -> Cautions:
-        if self.terms.is_rate or looks_continuous(self.table):
+        if self.loss.counts_mistakes or looks_continuous(self.table):
             return ()
         rarest = min(Counter(self.table.labels).values()) / len(self.table)
         return say.narrow_range(rarest, self.terms)
-
-    def _of_copies(self, m: int) -> Cautions:
-        ours, theirs = self.table.features.fingerprints, self._scored.features.fingerprints
-        if theirs is ours and len(np.unique(ours)) == len(ours):
-            return ()
-        splits = eval_rand(sample_from(10, self._draw(m)), mk_std_gen(0))
-        share = np.mean([np.isin(theirs[test], ours[train]).mean() for train, test in splits])
-        return say.copied_rows(float(share), m, self.terms)
 
 
 class _Luck(HeldOut[X, Y]):
@@ -196,7 +186,7 @@ class _Luck(HeldOut[X, Y]):
             found = spread(self.loss, examples, draws, hypothesis) * math.sqrt(
                 share * len(rows) / whole
             )
-            return max(found, self.terms.is_rate / whole)  # no mistake in n rows still allows 1/n
+            return max(found, self.loss.step(whole))  # no mistake in n rows still allows 1/n
 
         blocks = rows if split.blocks is None else split.blocks[rows]
         return then(resamples(blocks), lambda drawn: partial(score, *drawn))
@@ -204,12 +194,3 @@ class _Luck(HeldOut[X, Y]):
 
 def examples_at(table: Table, rows: Indices) -> Dataset[X, Y]:
     return zipped(TableRows(table, rows), table.labels.take(rows))
-
-
-def looks_continuous(table: Table) -> bool:
-    """Whether the labels are numbers with too many different values to be classes."""
-    labels = table.labels.array
-    if labels.dtype.kind not in "iuf":
-        return False
-    distinct = np.unique(labels)
-    return len(distinct) > (10 if (distinct % 1).any() else max(20, 2 * len(labels) ** 0.5))

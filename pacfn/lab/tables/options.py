@@ -4,11 +4,13 @@ import numpy as np
 
 from pacfn import _checks
 from pacfn.columns import Column
+from pacfn.columns.dates import Dates, dates_of
 from pacfn.columns.storage import Indices
 from pacfn.columns.tables import Table
 from pacfn.lab.report import cautions as say
+from pacfn.lab.report.cautions import Cautions
 from pacfn.lab.tables import splits
-from pacfn.lab.tables.held_out import looks_continuous
+from pacfn.lab.tables.doubts import looks_continuous
 from pacfn.lab.tables.splits import Split
 
 
@@ -17,7 +19,7 @@ def choose_split(
 ) -> Split:
     if not isinstance(stratify, bool | np.bool_):
         raise TypeError(f"stratify must be True or False, got {_checks.brief(stratify)}")
-    dates = table.features.dates
+    dates = dates_of(table.features)
     if horizon is not None:
         others = {"groups": groups is not None, "stratify": stratify, "test": test is not None}
         for name in filter(others.get, others):
@@ -25,11 +27,8 @@ def choose_split(
                 f"horizon and {name} do not go together: with a horizon, the order of the rows "
                 "alone decides which are trained on and which are scored"
             )
-        if dates is not None and not dates.is_monotonic_increasing:
-            raise ValueError("with a horizon the rows must be in time order; call .sort_index()")
-        return splits.in_time_order(
-            len(table), _checks.whole("horizon", horizon, 1, len(table) - 1)
-        )
+        horizon = _checks.whole("horizon", horizon, 1, len(table) - 1)
+        return splits.in_time_order(len(table), horizon)._replace(cautions=_of_time_order(dates))
 
     units = np.arange(len(table)) if groups is None else groups
     if groups is not None and not groups.any():
@@ -44,7 +43,22 @@ def choose_split(
         known, split = set(table.labels), splits.tested_on(test, split)
         new = [] if looks_continuous(table) else [y for y in test.labels if y not in known]
         return split._replace(cautions=split.cautions + say.new_labels(new))
-    return split._replace(cautions=split.cautions + say.shuffled_dates() * (dates is not None))
+    # A column of dates that is in no order, such as of births, is no sign of a time series.
+    times = [each.column for each in dates if each.column is None or each.in_order]
+    return split._replace(cautions=say.shuffled_dates(times[0])) if times else split
+
+
+def _of_time_order(dates: list[Dates]) -> Cautions:
+    """An index of dates is taken for the rows' times. A column of them may be something else."""
+    index = [each for each in dates if each.column is None]
+    if not dates or any(each.in_order for each in index or dates):
+        return ()
+    if index:
+        raise ValueError(
+            "with a horizon the rows must be in time order; call .sort_index(), with level= for "
+            "an index of several levels"
+        )
+    return say.unsorted_dates(dates[0].column)
 
 
 def _classes(table: Table, units: Indices) -> Indices:

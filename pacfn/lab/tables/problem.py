@@ -1,7 +1,9 @@
 """`from_data`: a user's table, checked and made into a problem."""
 
-from collections.abc import Iterable
-from typing import Any, Protocol, overload
+from collections.abc import Iterable, Mapping, Sized
+from dataclasses import replace
+from inspect import unwrap
+from typing import Any, Never, Protocol, overload
 
 import numpy as np
 
@@ -11,6 +13,7 @@ from pacfn._types import X, Y
 from pacfn.columns import Column, pack
 from pacfn.columns.labels import labels_in
 from pacfn.columns.tables import Features, Table, TableRows, as_values
+from pacfn.estimators.learner import Estimator
 from pacfn.lab.losses import FunctionLoss, Loss, LossFunction
 from pacfn.lab.problem import Problem
 from pacfn.lab.tables.held_out import TableLabels
@@ -24,6 +27,12 @@ class Tabular(Protocol):
     def shape(self) -> object: ...
 
 
+class Scorer(Protocol):
+    """What scikit-learn's `make_scorer` gives."""
+
+    def __call__(self, estimator: Never, features: Never, labels: Never, /) -> object: ...
+
+
 @overload
 def from_data(
     features: Tabular,
@@ -32,11 +41,12 @@ def from_data(
     epsilon: float,
     *,
     loss: LossFunction | None = None,
-    scoring: str | None = None,
+    scoring: str | Scorer | None = None,
     groups: Iterable[object] | None = None,
     horizon: int | None = None,
     stratify: bool = False,
     test: tuple[Tabular, Iterable[Y]] | None = None,
+    params: Mapping[str, object] | None = None,
 ) -> Problem[X, Y]: ...
 @overload
 def from_data(
@@ -46,11 +56,12 @@ def from_data(
     epsilon: float,
     *,
     loss: LossFunction | None = None,
-    scoring: str | None = None,
+    scoring: str | Scorer | None = None,
     groups: Iterable[object] | None = None,
     horizon: int | None = None,
     stratify: bool = False,
     test: tuple[Iterable[X], Iterable[Y]] | None = None,
+    params: Mapping[str, object] | None = None,
 ) -> Problem[X, Y]: ...
 def from_data(
     features: Tabular | Iterable[X],
@@ -59,11 +70,12 @@ def from_data(
     epsilon: float,
     *,
     loss: LossFunction | None = None,
-    scoring: str | None = None,
+    scoring: str | Scorer | None = None,
     groups: Iterable[object] | None = None,
     horizon: int | None = None,
     stratify: bool = False,
     test: tuple[Tabular | Iterable[X], Iterable[Y]] | None = None,
+    params: Mapping[str, object] | None = None,
 ) -> Problem[X, Y]:
     """The problem of learning a table's labels from some of its rows, with the others held out.
 
@@ -72,17 +84,23 @@ def from_data(
 
     In place of the error rate, ε may limit one of these:
         loss: a function `loss(labels, predictions)` of NumPy arrays. Lower is better.
-        scoring: one of scikit-learn's names. With "recall", ε = 0.2 asks for a recall of 0.8.
+        scoring: one of scikit-learn's names, or a scorer from its `make_scorer`. With "recall",
+            ε = 0.2 asks for a recall of 0.8.
 
     In place of a plain shuffle of the rows:
         groups: each row's group, such as its patient. Groups stay whole, and m counts them.
         horizon: the rows are in time order, and a trial is scored on this many after its own.
         stratify: each sample has the table's shares of the classes.
         test: `(features, labels)` of a fixed test set.
+
+    `params` go to the model's `fit`, as in `cross_val_score`. Any that has an entry for each row,
+    such as `sample_weight`, is cut to the sample.
     """
     if hasattr(learn_fn, "predict"):
         raise TypeError(f"learn_fn must be a learner; write from_estimator({brief(learn_fn)})")
     table = _table(features, labels)
+    if params is not None:
+        table = replace(table, params=_params(params, len(table), learn_fn))
     if len(classes := set(table.labels)) == 1:
         raise ValueError(
             f"every label is {brief(*classes)}; a single class leaves nothing to learn"
@@ -101,7 +119,27 @@ def from_data(
     return Problem(pac, name=f"table of {len(table):,} rows")
 
 
-def _loss(loss: LossFunction | None, scoring: str | None, labels: list[Column[Y]]) -> Loss | None:
+def _params(params: object, rows: int, learn_fn: Learner[X, Y]) -> dict[str, object]:
+    if not (isinstance(params, Mapping) and all(isinstance(name, str) for name in params)):
+        raise TypeError(f"params must be a dict of arguments for fit, got {brief(params)}")
+    if params and not isinstance(unwrap(learn_fn), Estimator):
+        _checks.warn(
+            "params reach only a learner from from_estimator, which is given the examples or a "
+            "slice of them"
+        )
+
+    def by_row(value: object) -> bool:
+        if isinstance(value, str | bytes | Mapping | set):
+            return False
+        shape = getattr(value, "shape", None) or [len(value) if isinstance(value, Sized) else None]
+        return bool(shape[0] == rows)
+
+    return {name: Features.of(value) if by_row(value) else value for name, value in params.items()}
+
+
+def _loss(
+    loss: LossFunction | None, scoring: str | Scorer | None, labels: list[Column[Y]]
+) -> Loss | None:
     if scoring is None:
         return None if loss is None else FunctionLoss(loss)
     if loss is not None:

@@ -1,77 +1,84 @@
-"""scikit-learn's named scores as losses, for any learner. This file needs scikit-learn."""
+"""scikit-learn's scores as losses, for any learner. This file needs scikit-learn."""
 
-import warnings
+import math
 from collections.abc import Sequence
-from contextlib import suppress
 from difflib import get_close_matches
-from functools import partial
-from typing import Generic
+from typing import Any, cast
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.metrics import get_scorer, get_scorer_names, log_loss, make_scorer
-from sklearn.utils.metaestimators import available_if
 
-from pacfn import Concept, Constant
+from pacfn import Concept
 from pacfn._checks import brief
 from pacfn._types import X, Y
-from pacfn.columns import Array, Column, Flat
-from pacfn.columns.labels import classify
-from pacfn.estimators.fitted import Fitted
-from pacfn.estimators.refusals import Refused
-from pacfn.lab.losses import UNDEFINED, ArrayLoss, as_array
+from pacfn.columns import Array, Column
+from pacfn.lab.losses import UNDEFINED, ArrayLoss, Limits, as_array, name_of
+from pacfn.lab.report.advice import is_scorer
 from pacfn.lab.report.terms import Terms
+from pacfn.lab.tables.answers import Answers
 
 _NAMES = "sklearn.metrics.get_scorer_names()"
 _OF_THE_POSITIVES = ("f1", "jaccard", "precision", "recall")
 _NO_BEST_OF_ONE = ("mutual_info_score", "positive_likelihood_ratio", "max_error")
+# Metrics, by name. The first divide by the count of a class in the scored rows; the second, by
+# a count that also grows with each answer of that class.
+_OF_EACH_CLASS = ("recall", "average_precision", "balanced_accuracy", "matthews_corrcoef")
+_OF_ANSWERS_TOO = ("precision", "f1", "fbeta", "jaccard")
+_SHARES = (*_OF_EACH_CLASS[:3], *_OF_ANSWERS_TOO, "accuracy", "top_k_accuracy", "roc_auc")
 
 
 class ScoreLoss(ArrayLoss):
-    """1 less the score, or minus the score where its name starts with `neg_`."""
+    """1 less the score; or minus the score, if its scorer says that lower is better."""
 
-    def __init__(self, name: str, labels: Sequence[Column[Y]]) -> None:
-        _check_name(name)
-        self._classes = _classes(name, np.concatenate([as_array(each) for each in labels]))
-        self._scorer = get_scorer(name)
-        if name == "neg_log_loss":  # told the classes, it has a value on rows that lack some
-            self._scorer = make_scorer(
-                log_loss,
-                response_method="predict_proba",
-                greater_is_better=False,
-                labels=self._classes,
-            )
-        self.terms = Terms(name.removeprefix("neg_"), False, not name.startswith("neg_"))
+    def __init__(self, scoring: object, labels: Sequence[Column[Y]]) -> None:
+        self._scorer = cast("Any", scoring if is_scorer(scoring) else get_scorer(_name(scoring)))
+        self._metric = name_of(self._scorer._score_func, "score").removesuffix("_score")
+        name = scoring if isinstance(scoring, str) else self._metric
+        self._classes = _classes(np.concatenate([as_array(each) for each in labels]))
+        if scoring in _OF_THE_POSITIVES:
+            _check_two_classes(name, self._classes)
+        self._best = 1.0 if self._scorer._sign > 0 else 0.0
+        self._tell_classes = scoring == "neg_log_loss"
+        self.terms = Terms(name.removeprefix("neg_"), is_rate=False, is_score=self._best == 1)
+        if str(getattr(self._scorer._score_func, "__module__", "")).startswith("sklearn."):
+            plain = self._scorer._kwargs.keys() <= {"average", "pos_label", "multi_class", "beta"}
+            self.counts_mistakes = plain and self._metric == "accuracy"
+            self.limits = Limits(0.0, 1.0 if plain and self._metric in _SHARES else math.inf)
 
     def measure(self, hypothesis: Concept[X, Y], points: Column[X], labels: Array) -> float:
-        if self._lacks_a_class(points, labels):
+        answers, scorer = Answers(hypothesis, self._classes, labels), self._scorer
+        if (labels == labels[0]).all() and self._divides_by_zero(answers, points, labels[0]):
             return UNDEFINED
-        answers = _Answers(hypothesis, self._classes)
+        if self._tell_classes:  # then it has a value on rows that lack some
+            given = {"response_method": "predict_proba", "labels": answers.classes_}
+            scorer = make_scorer(log_loss, greater_is_better=False, **given)
         try:
-            score = float(self._scorer(answers, points, labels))
+            return self._best - float(scorer(answers, points, labels))
         except ValueError:
-            if answers.by_class and len(np.unique(labels)) < len(self._classes):
+            if answers.by_class and len(np.unique(labels)) < len(answers.classes_):
                 return UNDEFINED
             raise
-        return self.terms.is_score - score
 
-    def _lacks_a_class(self, points: Column[X], labels: Array) -> bool:
-        """Whether the rows have one label, and the score means nothing without another."""
-        if not self.terms.is_score or (labels != labels[0]).any():
+    def _divides_by_zero(self, answers: Answers[X, Y], points: Column[X], label: object) -> bool:
+        """On rows that all have one label. scikit-learn would warn, and put 0 for 0/0."""
+        options = self._scorer._kwargs
+        if self._metric not in (*_OF_EACH_CLASS, *_OF_ANSWERS_TOO) or "zero_division" in options:
             return False
-        if self.terms.loss == "balanced_accuracy" or self.terms.loss.endswith("_macro"):
-            return True
-        right = _Answers[X, object](Constant(labels.item(0)), self._classes)
-        with warnings.catch_warnings(action="ignore"), suppress(ValueError):
-            return float(self._scorer(right, points, labels)) == 0  # as recall is, with no positive
-        return False
+        of_all = self._metric in ("balanced_accuracy", "matthews_corrcoef")
+        average = options.get("average", "macro" if of_all else "binary")
+        lacking = (
+            label != options.get("pos_label", 1) if average == "binary" else average == "macro"
+        )
+        if not lacking or self._metric in _OF_EACH_CLASS:
+            return bool(lacking)
+        return bool((answers.predict(points) == label).all())
 
 
-def _check_name(name: str) -> None:
+def _name(name: object) -> str:
     if not isinstance(name, str):
         raise TypeError(
-            f"scoring must be a name, got {brief(name)}; give a function as loss=, which takes "
-            "the labels and the predictions"
+            f"scoring must be a name or a scorer from make_scorer, got {brief(name)}; give a "
+            "function as loss=, which takes the labels and the predictions"
         )
     if name not in (names := get_scorer_names()):
         known = {_initials(each): each for each in names[::-1]} | {each: each for each in names}
@@ -83,76 +90,25 @@ def _check_name(name: str) -> None:
             f"the best {name} is not 1, so it makes no loss by itself; give loss= a function "
             "of labels and predictions for which lower is better"
         )
+    return name
 
 
 def _initials(name: str) -> str:
     return "".join(word[0] for word in name.removeprefix("neg_").split("_"))
 
 
-def _classes(name: str, labels: Array) -> Array:
+def _classes(labels: Array) -> Array:
     if labels.dtype.hasobject:
         raise TypeError(
             "scikit-learn's scores need labels that are all ints and floats, or all text, got "
             f"{brief(labels[0])}; convert them, or give a function as loss="
         )
-    classes = np.unique(labels)
-    if name in _OF_THE_POSITIVES and (len(classes) > 2 or 1 not in classes.tolist()):
+    return np.unique(labels)
+
+
+def _check_two_classes(name: str, classes: Array) -> None:
+    if len(classes) > 2 or 1 not in classes.tolist():
         raise ValueError(
             f"{name} needs two classes, of which the one that matters is 1 or True. Give labels == "
             f"{brief(classes.item(0))}, say, or use {name}_macro for the mean over all the classes"
         )
-    return classes
-
-
-class _Answers(ClassifierMixin, BaseEstimator, Generic[X, Y]):  # type: ignore[misc]  # scikit-learn has no types
-    """A hypothesis, with the methods that a scorer calls, for all of the table's classes."""
-
-    def __init__(self, hypothesis: Concept[X, Y], classes: Array) -> None:
-        self.hypothesis, self.classes, self.classes_ = hypothesis, classes, classes
-        self.by_class = False
-        """Whether it has given the scorer a number for each class."""
-
-    def predict(self, points: Column[X]) -> Array:
-        return as_array(classify(self.hypothesis, points))
-
-    def predict_proba(self, points: Column[X]) -> Array:
-        return self._by_class("predict_proba", points)
-
-    @available_if(
-        lambda self: hasattr(getattr(self.hypothesis, "estimator", None), "decision_function")
-    )  # type: ignore[untyped-decorator]  # as above
-    def decision_function(self, points: Column[X]) -> Array:
-        found = self._by_class("decision_function", points)
-        return found[:, 1] if len(self.classes) == 2 else found
-
-    def _by_class(self, method: str, points: Column[X]) -> Array:
-        h = self.hypothesis
-        if isinstance(h, Constant | Refused):
-            found = self._shares(h, points).array
-        elif isinstance(h, Fitted) and hasattr(h.estimator, method):
-            found = h.answers(partial(self._of_model, method), self._shares, points).array
-        else:
-            raise TypeError(
-                f"this score needs probabilities, but {brief(h)} gives only labels; use "
-                "from_estimator with a model that has predict_proba, or a score of labels"
-            )
-        self.by_class = True
-        return found
-
-    def _of_model(self, method: str, h: Fitted[Y], points: Column[object]) -> Column[object]:
-        """A column for each class. One that the sample lacked comes below all the others."""
-        given = np.asarray(getattr(h.estimator, method)(h.features(points)))
-        given = np.stack([-given, given], axis=1) if given.ndim == 1 else given
-        lowest = 0 if method == "predict_proba" else np.finfo(given.dtype).min / 4
-        found = np.full((len(points), len(self.classes)), lowest, given.dtype)
-        seen = as_array(h.classes.labels) if h.classes else self.classes
-        found[:, self.classes.searchsorted(seen)] = given
-        return Flat(found)
-
-    def _shares(self, h: Constant[Y] | Refused[Y], points: Column[object]) -> Column[object]:
-        """Of the classes in the sample."""
-        counts = dict(getattr(h, "counts", ()) or [(h.label, 1)])
-        shares = np.array([counts.get(each, 0) for each in self.classes.tolist()]) / sum(
-            counts.values()
-        )
-        return Flat(np.tile(shares, (len(points), 1)))

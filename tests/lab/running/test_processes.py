@@ -183,3 +183,15 @@ def test_progress_shows_on_a_terminal_and_stays_out_of_the_data(tmp_path, pacfn,
     assert b"100%" in os.read(ours, 65536)
     os.close(ours)
     os.close(theirs)
+
+
+@pytest.mark.parametrize("program", [COMMAND[1:], [str(Path(sys.executable).with_name("pacfn"))]])
+def test_ctrl_c_during_the_imports_is_quiet(program, tmp_path):
+    (tmp_path / "numpy.py").write_text("import signal; signal.raise_signal(signal.SIGINT)")
+    ran = subprocess.run(
+        [sys.executable, *program, "list"],
+        env=os.environ | {"PYTHONPATH": str(tmp_path)},
+        capture_output=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    assert (ran.returncode, ran.stderr) == (130, b"")

@@ -1,0 +1,134 @@
+"""What a trial compares with ε: its loss, its excess over the best loss, or its gap."""
+
+import math
+from bisect import bisect_left
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import partial
+from typing import ClassVar, Generic
+
+from pacfn import Concept, Dataset, _checks
+from pacfn._types import A, X, Y
+from pacfn.bounds import solvers
+from pacfn.lab.losses import UNDEFINED, Limits, Loss
+from pacfn.lab.trial import Figure, Score, concept_from
+from pacfn.tracing.wrappers import traced_like, untraced
+
+_BEATEN = 6  # standard errors, by which a hypothesis must beat the best for that to be said
+
+
+@dataclass(frozen=True)
+class Quantity(Generic[X, Y]):
+    """The loss itself. Each other quantity is a subclass."""
+
+    loss: Loss
+
+    name: ClassVar[solvers.Quantity] = "error"
+    """As a bound's `about` has it."""
+
+    def figure(self, epsilon: float, test_size: float) -> Figure[X, Y]:
+        """How a trial works it out. `test_size` is infinite where error is exact."""
+        return lambda score, _target, _examples, hypothesis: score(hypothesis)
+
+    @property
+    def limits(self) -> Limits:
+        return self.loss.limits
+
+    def in_theory(self, claims: Iterable[A]) -> tuple[A, ...]:
+        """Those of some claims about the error rate itself that speak of this quantity."""
+        return self.loss.in_theory(claims)
+
+    def of_constant(self, loss: float) -> float:
+        """This quantity for a constant answer that has that loss; infinite if it is not known."""
+        return loss
+
+    def reach(self, epsilon: float, size: int, below: float, above: float) -> tuple[float, float]:
+        """What `size` test points may measure, when it counts mistakes and is truly ε.
+
+        It is under the first a share `below` of the time, and over the second a share `above`.
+        """
+        from scipy.special import betaincc  # slow to import
+
+        def at_most(mistakes: int) -> float:
+            return float(betaincc(mistakes + 1, size - mistakes, epsilon))
+
+        under, over = (bisect_left(range(size), q, key=at_most) for q in (below, 1 - above))
+        return under / size - 0.5 / size, over / size
+
+    def ample_test_size(self, epsilon: float) -> float:
+        """One at which the test set's luck is a small part of ε."""
+        return 100 / epsilon
+
+
+class _Difference(Quantity[X, Y]):
+    @property
+    def limits(self) -> Limits:
+        low, high, _ = own = self.loss.limits
+        return own._replace(low=low - high, high=high - low)
+
+    def in_theory(self, claims: Iterable[A]) -> tuple[A, ...]:
+        return ()
+
+    def of_constant(self, loss: float) -> float:
+        return math.inf
+
+    def reach(self, epsilon: float, size: int, below: float, above: float) -> tuple[float, float]:
+        # A difference is no binomial, but Hoeffding's bound will do.
+        under, over = (math.sqrt(-2 * math.log(share) / size) for share in (below, above))
+        return epsilon - under, epsilon + over
+
+    def ample_test_size(self, epsilon: float) -> float:
+        return 100 / epsilon**2
+
+
+@dataclass(frozen=True)
+class Excess(_Difference[X, Y]):
+    """The loss, less that of the best hypothesis allowed, on the same test set."""
+
+    best: Callable[[Concept[X, Y]], Concept[X, Y]]
+
+    name = "excess"
+
+    def figure(self, epsilon: float, test_size: float) -> Figure[X, Y]:
+        return partial(self._excess, epsilon, test_size)
+
+    def _excess(
+        self,
+        epsilon: float,
+        test_size: float,
+        score: Score[X, Y],
+        target: Concept[X, Y],
+        _examples: Dataset[X, Y],
+        hypothesis: Concept[X, Y],
+    ) -> float:
+        rival = concept_from("best_in_class must return", self.best(untraced(target)))
+        least, error = score(traced_like(target, rival)), score(hypothesis)
+        if self.loss.counts_mistakes:
+            luck = _BEATEN * math.sqrt((error + least) / test_size)
+            if error < least - 1e-9 - luck:
+                _checks.warn(
+                    "a hypothesis has less error than best_in_class's, so that is not the best"
+                )
+        return _less(error, least, epsilon)
+
+
+class Gap(_Difference[X, Y]):
+    """The loss, less the loss on the training examples."""
+
+    name = "gap"
+
+    def figure(self, epsilon: float, test_size: float) -> Figure[X, Y]:
+        return lambda score, _target, examples, hypothesis: _less(
+            score(hypothesis), self.loss.in_training(hypothesis, examples), epsilon
+        )
+
+
+def _less(error: float, other: float, epsilon: float) -> float:
+    if UNDEFINED in (error, other):
+        return UNDEFINED
+    return snapped(round(error - other, 13), epsilon, min(2e-13, epsilon / 1000))
+
+
+def snapped(error: float, epsilon: float, rounding: float) -> float:
+    """An error that is ε but for rounding, such as four faces of a die against 2/3, passes."""
+    return epsilon if 0 < error - epsilon < rounding else error
