@@ -9,6 +9,7 @@ from pacfn import _starting  # noqa: F401  # before the slow imports
 from pacfn import _moved  # noqa: F401  # importing it serves the old module names
 from pacfn._vectorized import vectorized
 from pacfn._version import __version__
+from pacfn.columns import Sample
 from pacfn.concepts.boxes import (
     Box,
     Point,
@@ -67,7 +68,7 @@ from pacfn.concepts.loose_intervals import (
 from pacfn.concepts.stumps import Stump, learn_stump, stump_pac
 from pacfn.estimators.fitted import estimator_of
 from pacfn.estimators.learner import from_estimator
-from pacfn.learners import randomised
+from pacfn.learners import randomised, run_learner
 from pacfn.pac import (
     Concept,
     Dataset,
@@ -121,6 +122,7 @@ __all__ = [
     "PACTuple",
     "Point",
     "Rand",
+    "Sample",
     "StdGen",
     "Stump",
     "__version__",
@@ -188,6 +190,7 @@ __all__ = [
     "random_point",
     "random_word64",
     "randomised",
+    "run_learner",
     "run_rand",
     "sample_from",
     "satisfies_literal",

@@ -31,7 +31,7 @@ class Undrawn:
 def brief(value: object) -> str:
     """A value as an error message shows it."""
     if type(value) is int and abs(value) > 10**40:  # Python refuses to print the longest
-        return f"about {'-' * (value < 0)}10^{math.log10(abs(value)):.2f}"
+        return f"about {'-' if value < 0 else ''}10^{math.log10(abs(value)):.2f}"
     text = repr(value)
     return text if len(text) <= 70 else f"{text[:67]}..."
 

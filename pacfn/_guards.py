@@ -20,7 +20,7 @@ _Pac: TypeAlias = tuple[Rand[X], Rand[Callable[[X], Y]], Learn[X, Y], float]
 
 
 def checked(body: F) -> F:
-    """The same function, but bad input gets a clear error as soon as it is called."""
+    """The same function, with its guard below: early errors, packing, and a learner's coins."""
     guard = _GUARDS[body.__name__]
 
     @wraps(body)
@@ -35,8 +35,9 @@ def checked(body: F) -> F:
 def _label_data(
     body: Callable[..., Iterable[tuple[X, Y]]], concept: Callable[[X], Y], data_list: Iterable[X]
 ) -> object:
-    points, labels = unzip(body(concept, pack(data_list)))
-    return zipped(points, labels_in(labels))
+    points, labels = unzip(examples := body(concept, pack(data_list)))
+    checked_labels = labels_in(labels)
+    return examples if checked_labels is labels else zipped(points, checked_labels)
 
 
 def _is_incorrect(body: Callable[..., A], concept: Callable[[X], Y], example: tuple[X, Y]) -> bool:

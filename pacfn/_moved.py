@@ -51,8 +51,11 @@ def moved_from(module: str) -> Callable[[str], object]:
 
 
 def _find(module: str, name: str) -> object:
-    homes = [] if name.startswith("__") else MOVED[module.removeprefix("pacfn.")].split()
-    for home in homes:
+    homes = MOVED[module.removeprefix("pacfn.")].split()
+    if name == "__all__":  # `from module import *` gave every name that it had
+        every = (*(import_module(f"pacfn.{home}") for home in homes), sys.modules[module])
+        return sorted({each for home in every for each in vars(home) if not each.startswith("_")})
+    for home in [] if name.startswith("__") else homes:
         if name in (names := vars(import_module(f"pacfn.{home}"))):
             return names[name]
     raise AttributeError(f"module {module!r} has no attribute {name!r}")

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Generic, TypeAlias, final
 
+from pacfn._checks import brief
 from pacfn._types import X, Y
-from pacfn.rand.monad import Rand
+from pacfn.rand.monad import Rand, current_gen, fork, then
 from pacfn.rand.sampling import eval_rand
 from pacfn.rand.stdgen import StdGen, behind, split
 
@@ -52,6 +53,22 @@ def randomised(
     return Randomised(learn)
 
 
+def run_learner(
+    learner: Callable[[Sequence[tuple[X, Y]]], Callable[[X], Y]], examples: Sequence[tuple[X, Y]]
+) -> Rand[Callable[[X], Y]]:
+    """The concept that any learner makes of the examples, with fresh coins if it tosses any.
+
+    Use it inside `randomised`, to build one learner from others, as bagging and boosting do.
+    """
+    if not callable(learner):
+        raise TypeError(
+            f"run_learner needs a function from examples to a concept, got {brief(learner)}"
+        )
+    if not isinstance(learner, TrialAware):  # it draws nothing, so `outcomes` can list it
+        return then(Rand.from_value(examples), learner)
+    return then(fork(current_gen), lambda gen: learner.in_trial(gen)(examples))
+
+
 @final
 @dataclass(frozen=True)
 class Randomised(TrialAware[X, Y]):
@@ -60,8 +77,8 @@ class Randomised(TrialAware[X, Y]):
     def __call__(self, data_list: Sequence[tuple[X, Y]]) -> Callable[[X], Y]:
         raise TypeError(
             "a randomised learner gets its random numbers only as the learn_fn of a trial, and was "
-            "called without any. Put randomised(...) outside any wrapper, or draw a concept "
-            "yourself with eval_rand(learn(examples), gen). Shattering needs a learner that tosses "
+            "called without any. Put randomised(...) outside any wrapper, and inside it draw a "
+            "concept with run_learner(learner, examples). Shattering needs a learner that tosses "
             "no coins"
         )
 

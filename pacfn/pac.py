@@ -1,7 +1,8 @@
 """The framework of "A Big-O for Learning" (approximatemethods.com/pac.html), in its order.
 
 Where the Haskell runs in IO, these return a `Rand`, so that a seed fixes every result.
-`@do` is Haskell's `do`. `@checked` only adds errors for bad input, so a reader may skip it.
+`@do` is Haskell's `do`. A reader may skip `@checked`: it adds errors for bad input, packs a list
+into arrays, and hands a learner that makes random choices its random numbers.
 
 >>> from pacfn import eval_rand, interval_pac, mk_std_gen
 >>> examples = label_data(lambda x: x > 1, [1, 2, 3, 4])
@@ -22,6 +23,7 @@ from typing import Generic, NamedTuple, TypeAlias, TypeVar
 from pacfn._guards import checked
 from pacfn._show import show
 from pacfn._types import Int
+from pacfn.columns import Sample
 from pacfn.columns.forms import on_columns
 from pacfn.columns.labels import mistakes
 from pacfn.prelude import map, mean, zip
@@ -37,13 +39,13 @@ Dataset: TypeAlias = Sequence[tuple[X, Y]]
 Learner: TypeAlias = Callable[[Dataset[X, Y]], Concept[X, Y]]
 
 
-def sample_from(m: Int, dist: Distribution[X]) -> Distribution[Sequence[X]]:
+def sample_from(m: Int, dist: Distribution[X]) -> Distribution[Sample[X]]:
     """`m` independent draws from a distribution."""
     return replicate(m, dist)
 
 
 @checked
-def label_data(concept: Concept[X, Y], data_list: Sequence[X]) -> Dataset[X, Y]:
+def label_data(concept: Concept[X, Y], data_list: Sequence[X]) -> Sample[tuple[X, Y]]:
     """Each point, paired with the concept's label for it."""
     return zip(data_list, map(concept, data_list))
 

@@ -10,24 +10,24 @@ NumPy arrays where it can.
 from collections.abc import Callable, Sequence
 
 from pacfn._types import A, B
-from pacfn.columns import Column, Rows
+from pacfn.columns import Column, Rows, Sample
 from pacfn.columns import pack as as_list
 from pacfn.columns.forms import on_columns
 from pacfn.columns.labels import holds
 from pacfn.columns.lists import fmap as map
-from pacfn.columns.lists import foldr, maximum, mean, minimum, select, unzip
+from pacfn.columns.lists import foldr, maximum, mean, minimum, unzip
 
 __all__ = ["as_list", "filter", "foldr", "fst", "map", "maximum", "mean", "minimum", "snd", "zip"]
 
 
-def zip(xs: Sequence[A], ys: Sequence[B]) -> Sequence[tuple[A, B]]:
+def zip(xs: Sequence[A], ys: Sequence[B]) -> Sample[tuple[A, B]]:
     """The pairs of two sequences of one length."""
     return Rows((as_list(xs), as_list(ys)))
 
 
 def filter(keep: Callable[[A], bool], xs: Sequence[A]) -> Sequence[A]:
     items = as_list(xs)
-    return select(holds(keep, items), items)
+    return items.take(holds(keep, items).nonzero()[0])
 
 
 def fst(pair: tuple[A, object]) -> A:

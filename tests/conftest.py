@@ -1,4 +1,5 @@
 import gc
+import math
 import os
 import shlex
 import sys
@@ -9,6 +10,7 @@ from hypothesis import HealthCheck, Phase, settings
 from support import ROOT
 
 from pacfn.cli.app import run
+from pacfn.cli.writing import terminal
 
 settings.register_profile(
     "seeded",
@@ -40,6 +42,7 @@ class Ran(NamedTuple):
 def pacfn(capsys, tmp_path, monkeypatch):
     """The command, run in this process in an empty folder."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(terminal, "PULSE", math.inf)  # or the output would depend on the clock
     monkeypatch.setattr(sys, "path", list(sys.path))
 
     def call(line):

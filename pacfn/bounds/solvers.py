@@ -80,6 +80,10 @@ class Relation(ABC):
     def _delta(self, m: int, epsilon: float) -> float:
         return math.exp(min(self._log_delta(m, epsilon), 0.0))
 
+    def _rough_delta(self, m: int, epsilon: float) -> float:
+        """`delta`, or a little less, without a slow import."""
+        return self._delta(m, epsilon)
+
     def _log_delta(self, m: int, epsilon: float) -> float:
         if math.isnan(found := self.log_delta(m, epsilon)):
             raise ValueError(f"{self.name}.log_delta gave nan at m = {m}, epsilon = {epsilon:g}")

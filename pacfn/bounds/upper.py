@@ -11,6 +11,7 @@ from math import log
 
 from pacfn._checks import brief, noise_rate, whole
 from pacfn.bounds.solvers import Bound
+from pacfn.bounds.sums import binomial_mass
 
 _MAX_DIM = 10**12
 
@@ -46,6 +47,12 @@ class _Binomial(_OverDim):
 
         j = self._hits
         return 1.0 if j >= m else float(betaincc(j + 1.0, float(m - j), epsilon))
+
+    def _rough_delta(self, m: int, epsilon: float) -> float:
+        if self._hits >= m:
+            return 1.0
+        largest = range(max(0, self._hits - 200), self._hits + 1)
+        return 0.999 * sum(binomial_mass(hits, m, epsilon) for hits in largest)
 
     def log_delta(self, m: int, epsilon: float) -> float:
         delta = self._delta(m, epsilon)

@@ -5,6 +5,6 @@ like the article's runs at array speed.
 """
 
 # Stored samples name these here.
-from pacfn.columns.storage import Array, Column, Flat, Items, Lazy, Mask, Rows, pack
+from pacfn.columns.storage import Array, Column, Flat, Items, Lazy, Mask, Rows, Sample, pack
 
-__all__ = ["Array", "Column", "Flat", "Items", "Lazy", "Mask", "Rows", "pack"]
+__all__ = ["Array", "Column", "Flat", "Items", "Lazy", "Mask", "Rows", "Sample", "pack"]

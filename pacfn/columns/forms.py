@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from types import MethodType
+from types import FunctionType, MethodType
 from typing import Any, Generic, TypeVar
 
 from pacfn.columns.storage import Column
@@ -19,25 +19,27 @@ class Forms(Generic[R]):
     """
 
     def __init__(self) -> None:
-        self._forms: dict[int, Callable[..., Any]] = {}
+        self._forms: dict[object, Callable[..., Any]] = {}
 
     def of(self, definition: Callable[..., object]) -> Callable[[F], F]:
         """Declare the form of a function, or of a class's `__call__`. It takes `self` likewise."""
 
         def declare(form: F) -> F:
-            self._forms[id(definition)] = form
+            self._forms[definition] = form
             return form
 
         return declare
 
     def find(self, f: object) -> Callable[..., R] | None:
         """The form of `f`, given the arguments that `f` already holds."""
-        if form := self._forms.get(id(type(f).__call__)):
-            return MethodType(form, f)
+        kind, forms = type(f), self._forms
+        if kind is FunctionType:
+            return forms[f] if f in forms else None  # noqa: SIM401  # `get` is a call, and slower
         if type(f) is partial:
-            form = None if f.keywords else self._forms.get(id(f.func))
-            return form and partial(form, *f.args)
-        return self._forms.get(id(f))
+            known = type(f.func) is FunctionType and f.func in forms and not f.keywords
+            return partial(forms[f.func], *f.args) if known else None
+        call = kind.__call__
+        return MethodType(forms[call], f) if type(call) is FunctionType and call in forms else None
 
 
 on_columns: Forms[Column[Any] | None] = Forms()

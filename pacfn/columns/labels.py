@@ -8,7 +8,7 @@ import numpy as np
 from pacfn._checks import Undrawn, brief, plain
 from pacfn._types import X, Y
 from pacfn.columns.lists import fmap, unzip
-from pacfn.columns.storage import Column, Flat, Mask, Scalars, pack
+from pacfn.columns.storage import Column, Flat, Mask, Rows, Scalars, pack
 
 _BOOL = np.dtype(bool)
 _ONE_LABEL = "an example must hold one label and a concept must return one label"
@@ -48,10 +48,10 @@ def label(value: Y) -> Y:
 
 def labels_in(values: Iterable[Y]) -> Column[Y]:
     """`fmap(label, values)`."""
+    if type(values) is Flat and values.array.dtype is _BOOL:
+        return values
     column = pack(values)
     array = column.array
-    if array.dtype is _BOOL and type(column) is Flat:
-        return column
     kind = array.dtype.kind
     if (kind == "O" and set(map(type, array)) != {str}) or (kind == "f" and np.isnan(array).any()):
         return fmap(label, column)
@@ -61,6 +61,12 @@ def labels_in(values: Iterable[Y]) -> Column[Y]:
 def classify(concept: Callable[[X], Y], points: Sequence[X]) -> Column[Y]:
     """The concept's label for each point."""
     return labels_in(fmap(concept, points))
+
+
+def labelled(concept: Callable[[X], Y], points: Sequence[X]) -> Column[tuple[X, Y]]:
+    """`label_data`, without the layers that let it read like the article."""
+    column = pack(points)
+    return Rows((column, labels_in(fmap(concept, column))))
 
 
 def bit(value: object) -> bool:
@@ -84,7 +90,7 @@ def bits(column: Column[object]) -> Mask:
 
 def truths(labels: Sequence[object]) -> Mask:
     """Two-valued labels as a mask. 0 and 1 stand for False and True."""
-    array = pack(labels).array
+    array = (labels if type(labels) is Flat else pack(labels)).array
     if array.dtype.kind == "b":
         return array
     for value in array if array.dtype.hasobject else np.unique(array).tolist():

@@ -19,8 +19,8 @@ def fmap(f: Callable[[A], B], xs: Iterable[A]) -> Column[B]:
     >>> fmap(abs, [-1.5, 2.0])
     [1.5, 2.0]
     """
-    column = pack(xs)
-    if (form := on_columns.find(f)) and len(column) and (mapped := form(column)) is not None:
+    column = xs if type(xs) is Rows or type(xs) is Lazy else pack(xs)
+    if column.size and (form := on_columns.find(f)) and (mapped := form(column)) is not None:
         return mapped
     return pack([f(x) for x in column])  # `map` would take a StopIteration for the end
 
@@ -53,9 +53,13 @@ def unzip(pairs: Iterable[tuple[A, B]]) -> tuple[Column[A], Column[B]]:
     """The first items and the second items."""
     fields: tuple[Column[Any], ...]
     fields = pairs.fields if type(pairs) is Rows else transpose(pairs) or (pack(()), pack(()))
-    if len(fields) != 2:
-        raise ValueError(f"expected pairs, got {brief(tuple(field[0] for field in fields))}")
-    return fields
+    try:
+        firsts, seconds = fields
+    except ValueError:
+        raise ValueError(
+            f"expected pairs, got {brief(tuple(each[0] for each in fields))}"
+        ) from None
+    return firsts, seconds
 
 
 def select(mask: Mask, xs: Sequence[A]) -> Column[A]:
@@ -89,10 +93,10 @@ def concat(columns: Sequence[Column[A]]) -> Column[A]:
 
 def mean(flags: Sequence[bool]) -> float:
     """The share that are true."""
-    array = pack(flags).array
-    if not len(array):
+    column = flags if type(flags) is Flat else pack(flags)
+    if not column.size:
         raise ValueError("an error needs at least one example, got none")
-    return int(np.count_nonzero(array)) / len(array)
+    return int(np.count_nonzero(column.array)) / column.size
 
 
 def ordered(xs: Iterable[float]) -> Column[float]:
@@ -105,19 +109,21 @@ def ordered(xs: Iterable[float]) -> Column[float]:
 
 def minimum(xs: Sequence[float]) -> float:
     """`min(xs)`."""
-    return _extreme(np.ndarray.argmin, pack(xs))
+    column = xs if type(xs) is Flat else pack(xs)
+    return _extreme(column, column.array.argmin())
 
 
 def maximum(xs: Sequence[float]) -> float:
     """`max(xs)`."""
-    return _extreme(np.ndarray.argmax, pack(xs))
+    column = xs if type(xs) is Flat else pack(xs)
+    return _extreme(column, column.array.argmax())
 
 
-def _extreme(place: Callable[[Any], Any], column: Column[float]) -> float:
+def _extreme(column: Column[float], place: np.intp) -> float:
     array = column.array
-    found: float = array.item(place(array))  # a NaN, if an array of floats has one
+    found: float = array.item(place)  # a NaN, if an array of floats has one
     if found != found or array.dtype.hasobject:
-        return plain(ordered(column)[int(place(array))])
+        return plain(ordered(column)[int(place)])
     return found
 
 

@@ -57,13 +57,10 @@ class Records(Column[A_co]):
     __slots__ = ("fields", "shape")
 
     def __init__(self, shape: Shape, fields: tuple[Column[Any], ...]) -> None:
-        self.shape, self.fields = shape, fields
+        self.shape, self.fields, self.size = shape, fields, fields[0].size
 
     def take(self, rows: Places) -> Column[A_co]:
         return Records(self.shape, tuple([field.take(rows) for field in self.fields]))
-
-    def __len__(self) -> int:
-        return len(self.fields[0])
 
     def __iter__(self) -> Iterator[A_co]:
         build = list if self.shape.kind is list else partial(self.shape.build)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import abstractmethod
 from array import array as c_array
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from operator import itemgetter
+from operator import add, itemgetter
 from typing import Any, TypeAlias, cast, final, overload
 
 import numpy as np
@@ -22,13 +22,13 @@ Places: TypeAlias = slice | Indices
 _SINGLE = np.dtype(np.float32)
 
 
-class _Frozen(Sequence[A_co]):
-    """A sequence that prints as a list, and equals the list or tuple of its items."""
+class Sample(Sequence[A_co]):
+    """An immutable sequence that prints and adds as a list, and equals the list of its items."""
 
     __slots__ = ()
 
     def __eq__(self, other: object) -> bool:
-        if not isinstance(other, list | tuple | _Frozen):
+        if not isinstance(other, list | tuple | Sample):
             return NotImplemented
         return len(self) == len(other) and list(self) == list(other)
 
@@ -38,11 +38,17 @@ class _Frozen(Sequence[A_co]):
     def __repr__(self) -> str:
         return repr(list(self))
 
+    def __add__(self, other: Sequence[A]) -> Sample[A_co | A]:
+        return pack(self).then(pack(other)) if isinstance(other, list | Sample) else NotImplemented
+
+    def __radd__(self, other: Sequence[A]) -> Sample[A_co | A]:
+        return pack(other).then(pack(self)) if isinstance(other, list) else NotImplemented
+
     @overload
     def __getitem__(self, index: int) -> A_co: ...
     @overload
-    def __getitem__(self, index: slice) -> Sequence[A_co]: ...
-    def __getitem__(self, index: int | slice) -> A_co | Sequence[A_co]:
+    def __getitem__(self, index: slice) -> Sample[A_co]: ...
+    def __getitem__(self, index: int | slice) -> A_co | Sample[A_co]:
         return pack(self).take(index) if isinstance(index, slice) else self._item(index)
 
     @abstractmethod
@@ -50,7 +56,7 @@ class _Frozen(Sequence[A_co]):
 
 
 @final
-class Items(_Frozen[A_co]):
+class Items(Sample[A_co]):
     """Values made one at a time, left unpacked until an array form needs them."""
 
     __slots__ = ("_items",)
@@ -68,10 +74,22 @@ class Items(_Frozen[A_co]):
         return self._items[index]
 
 
-class Column(_Frozen[A_co]):
+class Column(Sample[A_co]):
     """A sequence held in arrays."""
 
-    __slots__ = ()
+    __slots__ = ("size",)
+    size: int
+    """Its length. Trials ask for it so often that a call of `len` would show."""
+
+    def __len__(self) -> int:
+        return self.size
+
+    def __setstate__(self, state: tuple[None, dict[str, Any]]) -> None:
+        _, slots = state
+        for name, value in slots.items():
+            setattr(self, name, value)
+        if "size" not in slots:  # it was stored before it had one
+            self.size = len(slots["fields"][0] if "fields" in slots else slots["rows"])
 
     @property
     def array(self) -> Array:
@@ -81,6 +99,10 @@ class Column(_Frozen[A_co]):
     @abstractmethod
     def take(self, rows: Places) -> Column[A_co]: ...
 
+    def then(self, other: Column[A]) -> Column[A_co | A]:
+        """Its items, and then the other's."""
+        return pack([*self, *other])
+
 
 class Flat(Column[A_co]):
     """One array."""
@@ -89,13 +111,10 @@ class Flat(Column[A_co]):
     array: Array
 
     def __init__(self, array: Array) -> None:
-        self.array = array
+        self.array, self.size = array, array.shape[0]
 
     def take(self, rows: Places) -> Column[A_co]:
         return Flat(self.array[rows])
-
-    def __len__(self) -> int:
-        return len(self.array)
 
     def __iter__(self) -> Iterator[A_co]:
         # A memoryview yields Python numbers, one at a time.
@@ -120,7 +139,7 @@ class Scalars(Flat[A_co]):
     __slots__ = ("kind",)
 
     def __init__(self, array: Array, kind: type[np.generic]) -> None:
-        self.array, self.kind = array, kind
+        self.array, self.size, self.kind = array, array.shape[0], kind
 
     def take(self, rows: Places) -> Column[A_co]:
         return Scalars(self.array[rows], self.kind)
@@ -142,7 +161,7 @@ class WithNan(Flat[A_co]):
     __slots__ = ("_kept",)
 
     def __init__(self, array: Array, kept: Array) -> None:
-        self.array, self._kept = array, kept
+        self.array, self.size, self._kept = array, array.shape[0], kept
 
     def take(self, rows: Places) -> Column[A_co]:
         return WithNan(self.array[rows], self._kept[rows])
@@ -164,17 +183,14 @@ class Lazy(Flat[A_co]):
     `kind` is NumPy's letter for it. Floats may be made in single precision, and widened later.
     """
 
-    __slots__ = ("_made", "_make", "_size", "kind")
+    __slots__ = ("_made", "_make", "kind")
 
     def __init__(self, make: Callable[[], Array], size: int, kind: str) -> None:
-        self._make, self._size, self.kind = make, size, kind
+        self._make, self.size, self.kind = make, size, kind
         self._made: Array | None = None
 
-    def __len__(self) -> int:
-        return self._size
-
     def take(self, rows: Places) -> Column[A_co]:
-        taken = self.as_made()[rows]
+        taken = (self.as_made() if self._made is None else self._made)[rows]
         return Flat(taken.astype(float) if taken.dtype is _SINGLE else taken)
 
     def as_made(self) -> Array:
@@ -197,13 +213,18 @@ class Rows(Column[A_co]):
     __slots__ = ("fields", "listed")
 
     def __init__(self, fields: tuple[Column[Any], ...], listed: bool = False) -> None:
-        self.fields, self.listed = fields, listed
+        self.fields, self.size, self.listed = fields, fields[0].size, listed
 
     def take(self, rows: Places) -> Column[A_co]:
         return Rows(tuple([field.take(rows) for field in self.fields]), self.listed)
 
-    def __len__(self) -> int:
-        return len(self.fields[0])
+    def then(self, other: Column[A]) -> Column[A_co | A]:
+        if type(other) is Rows and (len(self.fields), self.listed) == (
+            len(other.fields),
+            other.listed,
+        ):
+            return Rows(tuple(map(add, self.fields, other.fields)), self.listed)
+        return super().then(other)
 
     def __iter__(self) -> Iterator[A_co]:
         rows = zip(*self.fields, strict=True)
@@ -228,7 +249,8 @@ def compared(xs: Column[float], *ends: float) -> Array:
             wide = any(type(each) is int and abs(each) > _checks.EXACT for each in ends)
             return _plain(xs.array.astype(object) if wide else xs.array)
     if type(xs) is not Lazy or xs.kind == "O":
-        return _plain(xs.array)
+        array = xs.array
+        return _plain(array) if array.dtype.hasobject else array
     made = xs.as_made()  # singles will do if they hold the ends exactly
     return made if made.dtype is not _SINGLE or tuple(c_array("f", ends)) == ends else xs.array
 

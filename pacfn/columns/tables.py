@@ -15,7 +15,7 @@ from typing import Any, cast, final
 import numpy as np
 
 from pacfn._checks import brief, plain
-from pacfn._types import A_co
+from pacfn._types import A, A_co
 from pacfn.columns.storage import Column, Indices, Places
 
 _AT_ONCE = 256  # rows of a sparse matrix that are made dense together
@@ -199,7 +199,7 @@ class TableRows(Column[A_co]):
     __slots__ = ("rows", "table")
 
     def __init__(self, table: Table, rows: Indices) -> None:
-        self.table, self.rows = table, rows
+        self.table, self.rows, self.size = table, rows, len(rows)
 
     @property
     def features(self) -> Features:
@@ -216,8 +216,10 @@ class TableRows(Column[A_co]):
     def take(self, rows: Places) -> Column[A_co]:
         return TableRows(self.table, self.rows[rows])
 
-    def __len__(self) -> int:
-        return len(self.rows)
+    def then(self, other: Column[A]) -> Column[A_co | A]:
+        if type(other) is TableRows and other.table is self.table:  # so that a frame stays one
+            return TableRows(self.table, np.concatenate([self.rows, other.rows]))
+        return super().then(other)
 
     def __iter__(self) -> Iterator[A_co]:
         return cast("Iterator[A_co]", self.features.points())

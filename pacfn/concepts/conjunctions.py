@@ -13,7 +13,7 @@ from enum import Enum
 from itertools import repeat
 from typing import TypeAlias, assert_never, final
 
-from pacfn._checks import brief
+from pacfn._checks import brief, dimension
 from pacfn._toolz import pipe
 from pacfn.columns.labels import bit
 from pacfn.concepts.constants import never
@@ -135,6 +135,7 @@ def learn_literal_expression_as_published(
 
 def conjunction_pac(k: int) -> PACTuple[BoolVector, bool]:
     """Uniform vectors of `k` bits, a random conjunction, and the corrected learner."""
+    k = dimension(k)
     return PACTuple(
         random_bool_vector(k), random_literal_expression(k), learn_literal_expression, 0.01
     )

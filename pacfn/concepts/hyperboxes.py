@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeAlias, final
 
+from pacfn._checks import dimension
 from pacfn.columns import Column
 from pacfn.columns.forms import on_columns
 from pacfn.columns.labels import label
@@ -62,4 +63,5 @@ def learn_hyperbox(data_list: Dataset[Vector, bool]) -> Concept[Vector, bool]:
 
 def hyperbox_pac(d: int) -> PACTuple[Vector, bool]:
     """Uniform points in the unit cube of `d` dimensions, and a random interval on each axis."""
+    d = dimension(d)
     return PACTuple(vector_of(d, random_float), random_hyperbox(d), learn_hyperbox, 0.01)

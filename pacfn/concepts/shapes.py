@@ -26,7 +26,7 @@ class Parameters:
     """A frozen dataclass of numbers and flags, each checked and made a plain Python value."""
 
     def __post_init__(self) -> None:
-        fields = vars(self)
+        fields = self.__dict__
         for name, value in fields.items():
             if (type(value) is not float or value != value) and name in _NORMAL:
                 fields[name] = _NORMAL[name](value)

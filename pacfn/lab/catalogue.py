@@ -60,11 +60,9 @@ def _consistent(
 
 
 def _tightest(pac: PACTuple[Any, bool], dim: int, kind: ConceptClass = BOXES) -> Problem[Any]:
-    own = [
-        bounds.box_union(dim),
-        bounds.box_binomial(dim),
-        *[bounds.consistent_interval()] * (dim == 1),
-    ]
+    own: list[Bound] = [bounds.box_union(dim), bounds.box_binomial(dim)]
+    if dim == 1:
+        own.append(bounds.consistent_interval())
     return _consistent(
         pac, kind, dim, own=own, further=[bounds.compression(2 * dim)], monotone=True
     )

@@ -34,7 +34,7 @@ class Claim(NamedTuple):
             return f"{self.bound.name} (not guaranteed)"
         if self.is_lower:
             return f"{self.column} (necessary)"
-        return self.column + f" (of the {self.bound.about})" * (not self.comparable)
+        return self.column if self.comparable else f"{self.column} (of the {self.bound.about})"
 
     def size(self, epsilon: float, delta: float) -> int | None:
         return sufficient(self.bound, epsilon, delta)
@@ -49,7 +49,7 @@ def claims_of(problem: Problem[X, Y]) -> list[Claim]:
     disputed, quantity = surviving(problem, problem.disputed), quantity_of(problem).name
     found: dict[str, Claim] = {}
     for bound in sorted((*problem.valid_bounds, *disputed), key=release_of):
-        name = bound.name + "_not_guaranteed" * (bound in disputed)
+        name = f"{bound.name}_not_guaranteed" if bound in disputed else bound.name
         column = f"{name}_{len(found) + 1}" if name in found else name
         found[column] = Claim(column, bound, bound in disputed, bound.about == quantity)
     return list(found.values())

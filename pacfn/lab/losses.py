@@ -8,7 +8,7 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from typing import NamedTuple, SupportsFloat, TypeAlias, cast
+from typing import NamedTuple, SupportsFloat, TypeAlias, TypeVar, cast
 
 import numpy as np
 
@@ -24,6 +24,11 @@ from pacfn.estimators.refusals import Refused
 from pacfn.lab.report.advice import misplaced_metric
 from pacfn.lab.report.terms import Terms
 
+_Kind = TypeVar("_Kind", bound=np.generic)
+_Vector: TypeAlias = np.ndarray[tuple[int], np.dtype[_Kind]]
+
+LossOf: TypeAlias = Callable[[_Vector[_Kind], _Vector[_Kind]], SupportsFloat]
+"""A function of labels and predictions, for labels of one of NumPy's types."""
 LossFunction: TypeAlias = Callable[[Array, Array], SupportsFloat]
 
 _TRIED = 3  # of the commonest labels, as constant answers
@@ -71,6 +76,13 @@ class Loss(ABC):
     def is_reversed(self, examples: Dataset[X, Y], constant: float) -> bool:
         """Whether the right answers have a higher loss than `constant`, a constant answer's."""
         return False
+
+    def epsilon_for(self, score: float) -> float:
+        """The ε that asks for this score, if the loss was made from one."""
+        raise ValueError(
+            f"--score needs a table with scoring=, such as 'accuracy', and this measures "
+            f"{self.terms.loss}; give --epsilon"
+        )
 
     def step(self, scored: float) -> float:
         """The least loss above 0 that so many examples can show; 0 where that is not known."""

@@ -38,6 +38,10 @@ class Quantity(Generic[X, Y]):
         """Those of some claims about the error rate itself that speak of this quantity."""
         return self.loss.in_theory(claims)
 
+    def epsilon_for(self, score: float) -> float:
+        """The ε that asks for this score."""
+        return self.loss.epsilon_for(score)
+
     def of_constant(self, loss: float) -> float:
         """This quantity for a constant answer that has that loss; infinite if it is not known."""
         return loss
@@ -68,6 +72,9 @@ class _Difference(Quantity[X, Y]):
 
     def in_theory(self, claims: Iterable[A]) -> tuple[A, ...]:
         return ()
+
+    def epsilon_for(self, score: float) -> float:
+        raise ValueError(f"--score does not apply to the {self.name}, a difference; give --epsilon")
 
     def of_constant(self, loss: float) -> float:
         return math.inf

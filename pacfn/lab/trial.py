@@ -52,9 +52,11 @@ class Trial(NamedTuple, Generic[X, Y]):
     def _texts(self) -> dict[str, str]:
         more = len(self.examples) - _SHOWN
         examples = [shortened(repr(example)) for example in self.examples[:_SHOWN]]
+        if more > 0:
+            examples.append(f"… {more:,} more")
         return {
             "target": shortened(repr(self.target), 1000),
-            "examples": f"[{', '.join(examples + [f'… {more:,} more'] * (more > 0))}]",
+            "examples": f"[{', '.join(examples)}]",
             "hypothesis": shortened(repr(self.hypothesis), 1000),
             "error": repr(self.error),
         }
@@ -88,6 +90,8 @@ def trial(
 
 def concept_from(maker: str, concept: Concept[X, Y]) -> Concept[X, Y]:
     if not callable(concept):
-        hint = "; wrap a learner that tosses coins in randomised" * isinstance(concept, Rand)
+        hint = (
+            "; wrap a learner that tosses coins in randomised" if isinstance(concept, Rand) else ""
+        )
         raise TypeError(f"{maker} a concept to call, got {brief(concept)}{hint}")
     return concept

@@ -186,7 +186,8 @@ def fork(dist: Rand[A]) -> Rand[A]:
 
     What follows is the same however many words `dist` uses.
     """
-    return Rand(Bare(Fork(dist), plan_of(dist).values))
+    plan = dist._inner_value if type(dist) is Rand else plan_of(dist)
+    return Rand(Bare(Fork(dist), plan.values))
 
 
 @overload

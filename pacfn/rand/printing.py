@@ -53,7 +53,7 @@ def describe(plan: Plan, depth: int = 4) -> str:
         case Map() if isinstance(law, Normal):
             return f"normal({law.mean:g}, {law.sd:g})"
         case Map() if isinstance(law, Finite):
-            return f"bernoulli({law.weights[0] * (law.values[0] is True):g})"
+            return f"bernoulli({law.weights[0] if law.values[0] is True else 0:g})"
     inner = node.parts[: _SHOWN + 1] if isinstance(node, InTurn | Mix) else [node.source]
     parts = _some([describe(part._inner_value, depth - 1) for part in inner])
     match node:
@@ -73,7 +73,7 @@ def describe(plan: Plan, depth: int = 4) -> str:
 
 
 def _some(texts: list[str]) -> str:
-    return ", ".join(texts[:_SHOWN] + ["…"] * (len(texts) > _SHOWN))
+    return ", ".join([*texts[:_SHOWN], "…"] if len(texts) > _SHOWN else texts)
 
 
 def _name(function: object) -> str:

@@ -3,55 +3,58 @@
 from __future__ import annotations
 
 import os
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from pacfn._checks import brief
 from pacfn._types import A
 from pacfn.rand.monad import Rand
 from pacfn.rand.stdgen import StdGen, mk_std_gen, split
-from pacfn.rand.tree import Bind, Fork, Map, Planned, Steps, plan_of
+from pacfn.rand.tree import Bind, Fork, Map, Planned, plan_of
 
 if TYPE_CHECKING:
     from returns.io import IO
+
+# A linked stack of unfinished blocks, maps still to apply, and generators set aside by forks.
+_Waiting: TypeAlias = "tuple[Any, _Waiting] | None"
 
 
 def run_rand(dist: Rand[A], gen: StdGen) -> tuple[A, StdGen]:
     """Draw one value, and give it with the generator to use next. Nesting may be of any depth."""
     if type(gen) is not StdGen:
         raise TypeError(f"expected a StdGen, got {brief(gen)}; mk_std_gen(seed) makes one")
-    waiting: list[Steps | StdGen] = []  # unfinished blocks, and generators set aside by forks
+    waiting: _Waiting = None
     current: Planned = dist
     value: Any
     while True:
         plan = current._inner_value if type(current) is Rand else plan_of(current)
         if draw := plan.draw:
             value, gen = draw(gen)
-        elif type(node := plan.node) is Bind and (draw := node.source._inner_value.draw):
+        elif type(node := plan.node) is Fork:
+            kept, gen = split(gen)
+            waiting, current = (kept, waiting), node.source
+            continue
+        elif type(node) is Bind and (draw := node.source._inner_value.draw):
             value, gen = draw(gen)
             current = node.function(value)
             continue
-        elif type(node) is Fork:
-            kept, gen = split(gen)
-            waiting.append(kept)
-            current = node.source
+        elif type(node) is Map:
+            waiting, current = (node, waiting), node.source
             continue
-        elif type(node) is Map and (draw := node.source._inner_value.draw):
-            value, gen = draw(gen)
-            value = node.function(value)
         else:
-            waiting.append(node.start())
-            value = None
+            waiting, value = (node.start(), waiting), None
         while waiting:
-            top = waiting[-1]
-            if isinstance(top, StdGen):
+            top, rest = waiting
+            if type(top) is StdGen:
                 gen = top
+            elif type(top) is Map:
+                value = top.function(value)
             else:
                 try:
                     current = top.send(value)
                     break
                 except StopIteration as done:
                     value = done.value
-            waiting.pop()
+            waiting = rest
         else:
             return value, gen
 

@@ -7,6 +7,7 @@ from typing import Any, TypeVar, overload
 from pacfn import _checks
 from pacfn._moved import moved_from
 from pacfn._types import A, B, Int
+from pacfn.columns import Sample
 from pacfn.columns.records import LISTED, TUPLE
 from pacfn.rand.arrays import layouts
 from pacfn.rand.laws import Product
@@ -32,7 +33,7 @@ def traverse(f: Callable[[A], Rand[B]], xs: Iterable[A]) -> Rand[Sequence[B]]:
     return sequence([f(x) for x in _checks.listed(xs)])
 
 
-def replicate(n: Int, dist: Rand[A]) -> Rand[Sequence[A]]:
+def replicate(n: Int, dist: Rand[A]) -> Rand[Sample[A]]:
     """Draw `n` values in turn from one distribution: Haskell's `replicateM`."""
     return in_turn(InTurn(parts=(dist,), times=sample_size(n, dist), listed=True))
 
@@ -70,7 +71,8 @@ def tuple_of(*dists: Rand[object]) -> Rand[tuple[object, ...]]:
 
 def vector_of(n: Int, dist: Rand[A]) -> Rand[tuple[A, ...]]:
     """Draws a tuple of `n` independent values from one distribution."""
-    return in_turn(InTurn(parts=(dist,), times=_checks.dimension(n), listed=False))
+    times = _checks.whole("dim", n, 0, _checks.MAX_DIM)
+    return in_turn(InTurn(parts=(dist,), times=times, listed=False))
 
 
 def in_turn(node: InTurn) -> Rand[Any]:

@@ -149,7 +149,7 @@ class Cases(Generic[X, Y]):
 
     def _new_member(self, seed: int, landmarks: tuple[object, ...], kind: int, member: int) -> X:
         """The lower that `member` shrinks, the rounder are its point's numbers."""
-        proposer = Proposer(seed << 8 | member, landmarks, BOLD * (kind - 1), member // 4)
+        proposer = Proposer(seed << 8 | member, landmarks, BOLD if kind == 2 else 0, member // 4)
         return proposer.propose(self._points).value
 
     def _labelled(self, target: Concept[X, Y], drawn: list[X]) -> Column[tuple[X, Y]]:

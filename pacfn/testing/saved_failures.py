@@ -40,11 +40,8 @@ def _names(value: Any, depth: int) -> Iterator[str]:  # noqa: ANN401
     if isinstance(value, FunctionType):
         yield f"{value.__module__}.{value.__qualname__}"
         cells = gc.get_referents(*value.__closure__ or ())
-        parts = [
-            *cells,
-            *(value.__defaults__ or ()),
-            *[value.__code__] * (value.__name__ == "<lambda>"),
-        ]
+        code = [value.__code__] if value.__name__ == "<lambda>" else []
+        parts = [*cells, *(value.__defaults__ or ()), *code]
     elif isinstance(value, CodeType):
         yield f"{value.co_code.hex()} {value.co_names}"
         parts = value.co_consts

@@ -32,18 +32,22 @@ _FEW = 16  # plain draws that cost as much as one path
 
 @dataclass(eq=False)
 class TracedBlock:
-    """Nothing is run until it is wanted, and nothing that is found is kept for a later run."""
+    """Nothing is run until it is wanted, and it is followed afresh at every use."""
 
     dist: Rand[Any]
     subject: Subject
     retrace: Callable[[Rand[Any]], Rand[Any]]
+    _held: Law = None
 
     def _tupling(self) -> Tupling | None:
         found = None if survey(self.dist).hazard else tupling(self.dist)
-        if found and found.layout:  # hold a few draws to the plain block
+        if found and found.layout and not same(found.law, self._held):
+            # Hold a few draws to the plain block, unless it is still as it was when they last were.
             lanes = Lanes.along(mk_std_gen(0), _CHECKED, 2**32)
             plain = [value for value, _ in self._plainly(lanes, np.arange(lanes.size))]
-            return found if same(list(found.layout.decode(lanes)), plain) else None
+            if not same(list(found.layout.decode(lanes)), plain):
+                return None
+            self._held = found.law
         return found
 
     def column(self, n: int, gen: StdGen, width: Varying) -> Drawn | None:
@@ -55,7 +59,8 @@ class TracedBlock:
         hazard = survey(self.dist).hazard
         if hazard and hazard.what == RANDOM:
             return None
-        return found.law if (found := self._tupling()) else finite_law(self.dist)
+        # Merging would list more blocks, and so turn runs exact whose seeded error is sampled.
+        return found.law if (found := self._tupling()) else finite_law(self.dist, merging=False)
 
     def scan(self, lanes: Lanes, spare: int) -> Scan:
         chunks = [lanes.take(slice(at, at + CHUNK)) for at in range(0, lanes.size, CHUNK)]

@@ -11,7 +11,7 @@ from pacfn.columns.lists import scatter
 from pacfn.columns.records import take_apart
 from pacfn.tracing.columns import ColumnPath, Number
 from pacfn.tracing.hazards import at_start
-from pacfn.tracing.reasons import DIFFERS, Notes
+from pacfn.tracing.reasons import DIFFERS, Notes, Reason
 from pacfn.tracing.survey import Survey, first_code, survey
 
 _FIRST_CHECK = 48  # rows held to the plain function, the first time that some code is traced
@@ -31,7 +31,7 @@ class Subject:
     """
 
     def __init__(self, code: object, notes: Notes) -> None:
-        self.code, self.notes = code, notes
+        self.code, self.notes, self._name = code, notes, first_code(code)
 
     def trusted(self, found: Survey) -> bool:
         if found.hazard:
@@ -52,42 +52,62 @@ class Subject:
         `call` follows one path, `plainly` gives some rows' results, and `otherwise` all of them.
         A path costs as much as `few` plain rows, and no more than `spare` rows may be left over.
         """
-        notes, first = self.notes, first_code(self.code)
-        steps = notes.steps.get(first)
-        if steps is not None and size < _cost(few, steps):
+        if not self._may_pay(size, few):
             return otherwise()
-        if notes.resting.get(first):
-            notes.resting[first] -= 1
-            return otherwise()
-        found, searched = _Paths(size, few if size >= 2 * few else 1), survey(self.code)
-        if self.trusted(searched):
-            found.explore(call, few)
-            notes.steps[first] = max(steps or 0, found.longest)
-            if found.path.met:
-                searched = survey(self.code, *found.path.met.values())
-        if (found.spent + searched.effort > size - found.left) and size >= 20 * few:
-            notes.resting[first] = _REST
+        first_time = self._name not in self.notes.steps
+        paths, searched = self._follow(size, call, few)
         if not self.trusted(searched):
             return otherwise()
-        reason = found.path.reason
-        if not reason and not found.path.met and notes.resting.get(first) and 2 * found.left > size:
-            reason = at_start("so many different paths", searched.home)
+        reason = paths.path.reason or self._too_branched(paths, searched)
         try:
-            if found.left > min(spare, 3 * size // 4):
+            if paths.left > min(spare, 3 * size // 4):
                 results = otherwise()
             else:
-                results = found.merged(plainly)
-                if not _agrees(results, plainly, found.witnesses(_FIRST_CHECK * (steps is None))):
-                    results, reason = otherwise(), None
-                    notes.distrusted.add(searched.home)
-                    notes.tell(at_start(DIFFERS, searched.home))
+                results = paths.merged(plainly)
+                if not _agrees(results, plainly, paths.witnesses(first_time)):
+                    results, reason = otherwise(), at_start(DIFFERS, searched.home)
+                    self.notes.distrusted.add(searched.home)
         except GiveUp:
-            if reason:
-                notes.tell(reason)
+            self._tell(reason)
             raise
-        if reason:  # only now, when the plain rows have shown that it was no fault
-            notes.tell(reason)
+        self._tell(reason)  # only now, when the plain rows have shown that it was no fault
         return results
+
+    def _may_pay(self, size: int, few: int) -> bool:
+        """Whether tracing is worth trying, going by earlier calls of the same code."""
+        steps = self.notes.steps.get(self._name)
+        if steps is not None and size < _cost(few, steps):
+            return False
+        if self.notes.resting.get(self._name):
+            self.notes.resting[self._name] -= 1
+            return False
+        return True
+
+    def _follow(
+        self, size: int, call: Callable[[ColumnPath], object], few: int
+    ) -> tuple["_Paths", Survey]:
+        """The paths, if the code is trusted, and a search of all the code that they reached."""
+        notes, name = self.notes, self._name
+        paths, searched = _Paths(size, few if size >= 2 * few else 1), survey(self.code)
+        if self.trusted(searched):
+            paths.explore(call, few)
+            notes.steps[name] = max(notes.steps.get(name, 0), paths.longest)
+            if paths.path.met:
+                searched = survey(self.code, *paths.path.met.values())
+        cost, saved = paths.spent + searched.effort, size - paths.left
+        if cost > saved and size >= 20 * few:
+            notes.resting[name] = _REST
+        return paths, searched
+
+    def _too_branched(self, paths: "_Paths", searched: Survey) -> Reason | None:
+        """The reason to give where tracing did not pay, and most rows are on no path."""
+        if paths.path.met or not self.notes.resting.get(self._name) or 2 * paths.left <= paths.size:
+            return None
+        return at_start("so many different paths", searched.home)
+
+    def _tell(self, reason: Reason | None) -> None:
+        if reason:
+            self.notes.tell(reason)
 
 
 def _cost(few: int, steps: int) -> int:
@@ -99,8 +119,10 @@ class _Paths:
     """The paths that came to an end, each with its rows and its answer."""
 
     def __init__(self, size: int, few: int) -> None:
-        self.path, self.size, self.left, self.longest = ColumnPath(size, few), size, size, 0
-        self.spent = 0
+        self.path, self.size = ColumnPath(size, few), size
+        self.left = size  # rows that are on no path yet
+        self.longest = 0  # steps, in any one path
+        self.spent = 0  # on following paths, in plain rows
         self._masks: list[Mask] = []
         self._columns: list[Column[Any] | None] = []
         self._flags: Mask = np.zeros(size, bool)  # boolean answers merge far more quickly here
@@ -151,9 +173,10 @@ class _Paths:
             pieces.append((rows, Flat(self._flags[rows]) if column is None else column))
         return scatter(pieces)
 
-    def witnesses(self, first: int) -> Array:
-        """A row of each path, and the first few of all."""
-        return np.array([*(mask.argmax() for mask in self._masks), *range(min(first, self.size))])
+    def witnesses(self, first_time: bool) -> Array:
+        """The rows to check: one of each path, and the first time, the first few of all too."""
+        rows = [mask.argmax() for mask in self._masks]
+        return np.array([*rows, *range(min(_FIRST_CHECK, self.size))] if first_time else rows)
 
 
 def _agrees(results: Column[Any], plainly: Callable[[Array], list[Any]], rows: Array) -> bool:

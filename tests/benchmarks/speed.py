@@ -79,6 +79,14 @@ def other_version(options):
         assert old.out == new.out
         times = f"{new.seconds:.2f} s, {old.seconds:.2f} s"
         yield f"{name}: {new.seconds / old.seconds:.2f} of its time ({times})"
+    for name in ("interval", "box"):
+        # With -c, so that each folder's own package is the one imported.
+        old, new = side_by_side(
+            "-c", f"import runpy; runpy.run_path({str(PLAIN)!r}, None, '__main__')", name
+        )
+        assert old.out == new.out
+        times = f"{new.seconds:.2f} s, {old.seconds:.2f} s"
+        yield f"{name}, traced: {new.seconds / old.seconds:.2f} of its time ({times})"
     for name, run in _PIECES.items():
         old, new = (float(each.out) for each in side_by_side("-c", _TIMED.format(run)))
         yield f"{name}: {old / new:.1f} times its speed ({new:.4f} s, {old:.4f} s)"

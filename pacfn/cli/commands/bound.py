@@ -16,7 +16,7 @@ from pacfn.bounds.solvers import Quantity, Relation
 from pacfn.cli.reading import loading, options
 from pacfn.cli.reading.numbers import parse_fraction, parse_whole
 from pacfn.cli.reading.options import option, whole
-from pacfn.cli.writing import formats, terminal
+from pacfn.cli.writing import formats
 from pacfn.lab.catalogue import PROBLEMS, unknown
 from pacfn.lab.claims import with_lower_claims
 from pacfn.lab.problem import loss_of
@@ -147,19 +147,19 @@ def _emit(
     lower: list[_Answer],
     form: str,
 ) -> None:
-    if form == "json":
+    def document() -> str:
         listed, beside = ([answer.fields() for answer in some] for some in (upper, lower))
         tightest = listed[0] if listed else {"bound": None, **given}
-        document = formats.json_document(
+        return formats.json_document(
             "bound", name=name, **tightest, bounds=listed, lower_bounds=beside
         )
-        terminal.emit(document)
-        return
-    known = ", ".join(
-        f"{_SIGNS[key]} = {value}" for key, value in given.items() if value is not None
-    )
-    blocks = [str(answer) for answer in upper] or [f"No bound is guaranteed for {name} here.\n"]
-    terminal.emit("\n".join([f"For {known}:\n", *blocks, *map(str, lower)]))
+
+    def text() -> str:
+        known = [f"{_SIGNS[key]} = {value}" for key, value in given.items() if value is not None]
+        blocks = [str(each) for each in upper] or [f"No bound is guaranteed for {name} here.\n"]
+        return "\n".join([f"For {', '.join(known)}:\n", *blocks, *map(str, lower)])
+
+    formats.write(form, table=text, json=document)
 
 
 def parameters(kind: type[Relation]) -> list[str]:
@@ -234,15 +234,19 @@ def _solved(bound: Relation, m: int | None, epsilon: float | None, delta: float 
             case None, float(), float():
                 m = bound.sample_size(epsilon, delta)
                 necessary = " is necessary: with fewer, every learner fails" if m else _NO_CLAIM
-                text = f"m = {m}" + necessary * lower
+                text = f"m = {m}{necessary}" if lower else f"m = {m}"
             case int(), None, float():
                 epsilon = bound.epsilon(m, delta)
-                text = f"ε = {epsilon:.6g}" + " at best: no learner reaches less" * lower
+                text = f"ε = {epsilon:.6g}"
+                if lower:
+                    text += " at best: no learner reaches less"
             case int(), float(), None:
                 delta = bound.delta(m, epsilon)
                 text = f"δ = {delta:.6g}" if delta or lower else "δ is below 1e-300"
-                least = " at best: no learner fails less often" if delta else _NO_CLAIM
-                text += least if lower else " (no guarantee)" * (delta == 1)
+                if lower:
+                    text += " at best: no learner fails less often" if delta else _NO_CLAIM
+                elif delta == 1:
+                    text += " (no guarantee)"
     except NoGuarantee as nothing:
         text = str(nothing)
     facts = repr(bound), bound.formula, bound.assumes, bound.source, bound.about

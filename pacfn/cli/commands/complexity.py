@@ -14,11 +14,16 @@ from pacfn.cli.writing import files, formats, terminal
 from pacfn.lab import Complexity, Problem, Risk, plot_complexity, sample_complexity
 from pacfn.lab.problem import terms_of
 from pacfn.lab.questions.complexity import claims_across, complexity_row, expected_trials
+from pacfn.lab.running.choosing import setting_of
 from pacfn.lab.settings.setting import TEST_SIZE
 
 DELTA = 0.05
 TRIALS = 1000
 _MOST_BOUNDS = 5  # in the table; CSV and JSON have them all
+_TRACED = (
+    "--traced can let pacfn work out an error that it would otherwise sample, so m may differ "
+    "without it. With --risk sampled, it does not."
+)
 
 
 def complexity(
@@ -45,13 +50,12 @@ def complexity(
     plot: options.Plot = None,
     jobs: options.Jobs = 1,
     traced: options.Traced = False,
+    score: options.Score = None,
 ) -> None:
     """Measure the least m that meets ε and δ."""
     _checks.run_size(len(dims or [1]), trials)
-    choice, delta = (
-        loading.Choice(spec=name, epsilon=epsilon, noise=noise, traced=traced),
-        delta or DELTA,
-    )
+    choice = loading.Choice(spec=name, epsilon=epsilon, noise=noise, traced=traced, score=score)
+    delta = delta or DELTA
     loaded = loading.load(choice, dims or [None])
     problems = loaded.problems
     searches = {
@@ -75,27 +79,21 @@ def complexity(
 
     results: dict[int, Complexity] = {}
     total = sum(expected_trials(problem, trials) for problem in problems.values())
-    try:
-        with terminal.progress(name, total, loading.hint(choice, loaded.problem)) as advance:
-            terminal.shield_workers(jobs)
-            for dim, search in searches.items():
-                with replayable(choice, seed, loaded.entry.dim and dim, test_size):
-                    results[dim] = eval_rand(search, mk_std_gen(seed))
-                if form == "csv":
-                    terminal.emit(
-                        formats.csv_row(
-                            complexity_row(problems, dim, results[dim]), len(results) == 1
-                        )
-                    )
-    finally:  # the rows so far are kept, if a later one fails
-        if results and form == "table":
-            _print_table(name, seed, problems, results)
-        elif form == "csv":
-            for note in _notes(results):
-                terminal.tell(note)
+    first = loaded.problem
+    of_table = not setting_of(first, None).has_targets and loaded.entry.dim is None
 
-    if form == "json":
-        first = next(iter(problems.values()))
+    def notes() -> list[str]:
+        made_exact = traced and risk is None and any(r.risk == "exact" for r in results.values())
+        return [*_notes(results), _TRACED] if made_exact else _notes(results)
+
+    def table() -> str:
+        return _table(name, seed, problems, results, of_table, notes())
+
+    def last_row() -> str:
+        *earlier, dim = results
+        return formats.csv_row(complexity_row(problems, dim, results[dim]), first=not earlier)
+
+    def document() -> str:
         settings = {
             "dim": list(problems),
             "epsilon": first.pac.epsilon,
@@ -109,21 +107,22 @@ def complexity(
             "min_m": min_m,
             **formats.other_terms(terms_of(first)),
         }
-        rows = [
-            {
-                **complexity_row(problems, dim, r),
-                "risk": r.risk,
-                "method": r.method,
-                "cautions": r.cautions,
-                "table_range": r.table_range,
-            }
-            for dim, r in results.items()
-        ]
-        terminal.emit(
-            formats.json_document(
-                "complexity", problem=name, seed=seed, settings=settings, rows=rows
-            )
+        rows = [complexity_row(problems, dim, r) | _details(r) for dim, r in results.items()]
+        return formats.json_document(
+            "complexity", problem=name, seed=seed, settings=settings, rows=rows
         )
+
+    try:
+        with terminal.progress(name, total, loading.hint(choice, first), pulse=True) as advance:
+            terminal.shield_workers(jobs)
+            for dim, search in searches.items():
+                with replayable(choice, seed, loaded.entry.dim and dim, test_size):
+                    results[dim] = eval_rand(search, mk_std_gen(seed))
+                formats.write(form, csv=last_row)
+    finally:  # the rows so far are kept, if a later one fails
+        if results:
+            formats.write(form, table=table, beside_data=notes())
+    formats.write(form, json=document)
     if plot:
         files.save_figure(
             plot,
@@ -140,12 +139,18 @@ def _notes(results: Mapping[int, Complexity]) -> list[str]:
     return list(dict.fromkeys(notes))
 
 
-def _print_table(
+def _details(found: Complexity) -> dict[str, object]:
+    return {name: getattr(found, name) for name in ("risk", "method", "cautions", "table_range")}
+
+
+def _table(
     name: str,
     seed: int,
     problems: Mapping[int, Problem[object, object]],
     results: Mapping[int, Complexity],
-) -> None:
+    of_table: bool,
+    notes: list[str],
+) -> str:
     rows = [complexity_row(problems, dim, result) for dim, result in results.items()]
     first = next(iter(results.values()))
     every = claims_across(problems, first.epsilon)
@@ -154,24 +159,18 @@ def _print_table(
         key=lambda claim: max(r[claim.column] or 0 for r in rows) or math.inf,
     )
     shown = [claim for claim in every if claim in tightest[:_MOST_BOUNDS] or claim.is_lower]
-    terms = first._terms
-    terminal.emit(
-        f"{name}: {terms.tolerance(first.epsilon)}, δ = {first.delta:g}{terms.noise}, "
-        f"{first.trials} trials, seed {seed}\n\n"
-    )
-    terminal.print_table(
-        [
-            "dim",
-            "m",
-            f"{100 * first.confidence:g}% interval",
-            *(terminal.heading(c.label) for c in shown),
-        ],
-        (
-            [str(r["dim"]), str(r["m"]), f"{r['m_low']} to {r['m_high']}"]
-            + ["-" if r[claim.column] is None else str(r[claim.column]) for claim in shown]
-            for r in rows
-        ),
-    )
-    terminal.emit("\n" + "".join(f"{note}\n" for note in _notes(results)))
     if others := ", ".join(claim.label for claim in every if claim not in shown):
-        terminal.emit(f"Other bounds, in CSV and JSON: {others}.\n")
+        notes = [*notes, f"Other bounds, in CSV and JSON: {others}."]
+    terms = first._terms
+    columns = {} if of_table else {"dim": [str(row["dim"]) for row in rows]}
+    columns[f"{terms.unit} needed" if of_table else "m"] = [str(row["m"]) for row in rows]
+    intervals = [f"{row['m_low']} to {row['m_high']}" for row in rows]
+    columns[f"{100 * first.confidence:g}% interval"] = intervals
+    for claim in shown:
+        sizes = [row[claim.column] for row in rows]
+        columns[terminal.heading(claim.label)] = ["-" if m is None else str(m) for m in sizes]
+    title = (
+        f"{name}: {terms.tolerance(first.epsilon)}, δ = {first.delta:g}{terms.noise}, "
+        f"{first.trials} trials, seed {seed}"
+    )
+    return terminal.page(title, list(columns), zip(*columns.values(), strict=True), notes)

@@ -1,10 +1,11 @@
 """`pacfn curve`: δ against m."""
 
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from itertools import repeat
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, BinaryIO, Literal
 
 import typer
 
@@ -14,13 +15,13 @@ from pacfn.cli.failures import replayable
 from pacfn.cli.reading import loading, options
 from pacfn.cli.reading.options import option, several, whole
 from pacfn.cli.writing import files, formats, terminal
-from pacfn.lab import Estimate, Trials, plot_curve, plot_errors
+from pacfn.lab import Curve, Estimate, Trials, plot_curve, plot_errors
 from pacfn.lab.claims import claims_of, no_bound_note
 from pacfn.lab.questions.curves import Watcher, bounds_by_column, checked_sizes, row, run_curve
 from pacfn.lab.report.terms import digits
 from pacfn.lab.running.batches import Batch
 from pacfn.lab.running.choosing import setting_of
-from pacfn.lab.running.run import Run, warn_of_arguments
+from pacfn.lab.running.run import Progress, Run, warn_of_arguments
 from pacfn.lab.settings.setting import TEST_SIZE, Setting
 
 TRIALS = 300
@@ -59,91 +60,56 @@ def curve(
     ] = None,
     jobs: options.Jobs = 1,
     traced: options.Traced = False,
+    score: options.Score = None,
 ) -> None:
     """Measure δ, the chance of an error above ε, as the sample grows."""
-    choice = loading.Choice(spec=name, epsilon=epsilon, noise=noise, traced=traced)
+    choice = loading.Choice(spec=name, epsilon=epsilon, noise=noise, traced=traced, score=score)
     loaded = loading.load(choice, [dim])
     problem, setting = loaded.problem, setting_of(loaded.problem, risk, test_size)
     if listed and (step, max_m) != (None, None):
         raise ValueError("--sizes takes the place of --step and --max-m; give one or the other")
     sizes = listed or _default_sizes(setting, step, max_m, loaded.entry.max_m, trials)
-    checked_sizes(
-        setting, sizes, trials, _checks.MAX_KEPT if view == "error" else _checks.MAX_TRIALS
-    )
+    keep = view == "error"  # that figure needs every trial's error
+    checked_sizes(setting, sizes, trials, _checks.MAX_KEPT if keep else _checks.MAX_TRIALS)
     _check_files(plot, view, save, loaded.inputs)
     seed = options.settle_seed(seed)
     warn_of_arguments(setting)
 
-    bounds, estimates = bounds_by_column(setting), list[Estimate]()
-    kept: list[Trials] = []
-
-    def on_batch(batch: Batch) -> None:
-        advance(len(batch.errors))
-        if log:
-            lines = zip(repeat(batch.m), batch.indices, batch.train_errors, batch.errors)
-            log.write(formats.csv_lines(lines).encode())
-
-    def on_row(estimate: Estimate) -> None:
-        estimates.append(estimate)
-        if form == "csv":
-            terminal.emit(
-                formats.csv_row(row(estimate, bounds, setting.epsilon), len(estimates) == 1)
-            )
-        elif form == "article":
-            terminal.emit(f"{estimate.m} {show(estimate.delta)}\n")
-
-    with ExitStack() as stack:
-        stack.enter_context(replayable(choice, seed, dim, test_size))
-        if form == "table":  # also after Ctrl-C, with the rows so far
-            stack.callback(_print_table, setting, seed, estimates)
-        if log := stack.enter_context(files.whole_file("--save-trials", save)) if save else None:
-            log.write(b"m,trial,train_error,error\n")
-        advance = stack.enter_context(
-            terminal.progress(problem.name, len(sizes) * trials, loading.hint(choice, problem))
-        )
+    run = Run(setting.up_to(max(sizes)), mk_std_gen(seed), jobs)
+    with (
+        replayable(choice, seed, dim, test_size),
+        _rows_so_far(form, setting, seed) as rows,
+        _log_of_trials(save) as log,
+        terminal.progress(problem.name, len(sizes) * trials, loading.hint(choice, problem)) as told,
+    ):
         terminal.shield_workers(jobs)
         watcher = Watcher(
-            on_batch=on_batch,
-            on_row=on_row,
-            on_trials=kept.append if view == "error" else None,
-            train=bool(save) or view == "error" or form in ("csv", "json"),
+            on_batch=lambda batch: _record(batch, told, log),
+            on_row=rows.add,
+            on_trials=rows.kept.append if keep else None,
+            train=keep or log is not None or form in formats.WHOLE_ROWS,
         )
-        found = run_curve(
-            Run(setting.up_to(max(sizes)), mk_std_gen(seed), jobs), sizes, trials, watcher
-        )
+        found = run_curve(run, sizes, trials, watcher)
 
-    if form == "article":
-        terminal.emit("\n")
-    elif form == "json":
-        settings = {
-            "dim": dim or loaded.entry.dim,
-            "epsilon": setting.epsilon,
-            "noise": formats.noise(problem.noise),
-            "risk": setting.risk,
-            "test_size": test_size,
-            "trials": trials,
-            "sizes": list(sizes),
-            **formats.other_terms(setting.terms),
-        }
-        rows = [row(estimate, bounds, setting.epsilon) for estimate in found]
-        terminal.emit(
-            formats.json_document(
-                "curve",
-                problem=name,
-                seed=seed,
-                settings=settings,
-                rows=rows,
-                cautions=found.cautions,
-            )
-        )
-    for caveat in setting.terms.caveats(setting.risk) * (form != "table"):
-        terminal.tell(caveat)
-    for caution in found.cautions:
-        terminal.tell(f"note: {caution}")
-    if plot and view == "error":
-        files.save_figure(plot, lambda figure: plot_errors(figure.add_subplot(), problem, kept))
+    settings = _settings(setting, dim or loaded.entry.dim, found)
+    formats.write(
+        form,
+        article=lambda: "\n",
+        json=lambda: formats.json_document(
+            "curve",
+            problem=name,
+            seed=seed,
+            settings=settings,
+            rows=[rows.as_row(estimate) for estimate in found],
+            cautions=found.cautions,
+        ),
+        beside_data=setting.terms.caveats(setting.risk),
+        cautions=found.cautions,
+    )
+    if plot and keep:
+        files.save_figure(plot, lambda page: plot_errors(page.add_subplot(), problem, rows.kept))
     elif plot:
-        files.save_figure(plot, lambda figure: plot_curve(figure.add_subplot(), problem, found))
+        files.save_figure(plot, lambda page: plot_curve(page.add_subplot(), problem, found))
 
 
 def _default_sizes(
@@ -165,32 +131,89 @@ def _check_files(plot: Path | None, view: str, save: Path | None, inputs: set[st
             raise files.unwritable("--save-trials", save, "--plot names the same file")
 
 
-def _print_table(setting: Setting[object, object], seed: int, estimates: list[Estimate]) -> None:
-    if not estimates:
+@dataclass
+class _Rows:
+    """The rows that are finished. Formats that can be written a row at a time are."""
+
+    form: str
+    setting: Setting[object, object]
+    estimates: list[Estimate] = field(default_factory=list)
+    kept: list[Trials] = field(default_factory=list)
+
+    def as_row(self, estimate: Estimate) -> formats.Row:
+        return row(estimate, bounds_by_column(self.setting), self.setting.epsilon)
+
+    def add(self, estimate: Estimate) -> None:
+        formats.write(
+            self.form,
+            csv=lambda: formats.csv_row(self.as_row(estimate), first=not self.estimates),
+            article=lambda: f"{estimate.m} {show(estimate.delta)}\n",
+        )
+        self.estimates.append(estimate)
+
+
+@contextmanager
+def _rows_so_far(form: str, setting: Setting[object, object], seed: int) -> Iterator[_Rows]:
+    rows = _Rows(form, setting)
+    try:
+        yield rows
+    finally:  # also after Ctrl-C
+        if rows.estimates:
+            formats.write(form, table=lambda: _table(setting, seed, rows.estimates))
+
+
+@contextmanager
+def _log_of_trials(path: Path | None) -> Iterator[BinaryIO | None]:
+    if path is None:
+        yield None
         return
+    with files.whole_file("--save-trials", path) as log:
+        log.write(b"m,trial,train_error,error\n")
+        yield log
+
+
+def _record(batch: Batch, progress: Progress, log: BinaryIO | None) -> None:
+    progress(len(batch.errors))
+    if log:
+        lines = zip(repeat(batch.m), batch.indices, batch.train_errors, batch.errors)
+        log.write(formats.csv_lines(lines).encode())
+
+
+def _settings(setting: Setting[object, object], dim: int | None, found: Curve) -> dict[str, object]:
+    return {
+        "dim": dim,
+        "epsilon": setting.epsilon,
+        "noise": formats.noise(setting.problem.noise),
+        "risk": setting.risk,
+        "test_size": setting.test_size,
+        "trials": found[0].trials,
+        "sizes": [estimate.m for estimate in found],
+        **formats.other_terms(setting.terms),
+    }
+
+
+def _table(setting: Setting[object, object], seed: int, estimates: list[Estimate]) -> str:
     problem, terms, epsilon = setting.problem, setting.terms, setting.epsilon
-    deltas = {c.label: [c.bound.delta(e.m, epsilon) for e in estimates] for c in claims_of(problem)}
     columns = {
         "m": [str(e.m) for e in estimates],
         "failures": [str(e.failures) for e in estimates],
         "δ": [f"{e.delta:.4f}" for e in estimates],
         "95% interval": [f"{e.ci_low:.4f} to {e.ci_high:.4f}" for e in estimates],
-        **{
-            terminal.heading(label): [f"{delta:.3g}" for delta in own]
-            for label, own in deltas.items()
-            if min(own) < 1
-        },
-        terminal.heading(f"mean {terms.shown}"): [
-            digits(terms.show(e.mean_error)) for e in estimates
-        ],
     }
+    idle = []
+    for claim in claims_of(problem):
+        deltas = [claim.bound.delta(e.m, epsilon) for e in estimates]
+        if min(deltas) < 1:
+            columns[terminal.heading(claim.label)] = [f"{delta:.3g}" for delta in deltas]
+        else:
+            idle.append(claim.label)
+    means = [digits(terms.show(e.mean_error)) for e in estimates]
+    columns[terminal.heading(f"mean {terms.shown}")] = means
+
+    notes = [terms.how(setting.risk)]
+    if idle:
+        notes.append(f"These bounds promise nothing here, and are left out: {', '.join(idle)}.")
+    notes.append(no_bound_note(problem))
     trials = f"{estimates[0].trials} trials at each m"
-    terminal.emit(f"{problem.name}: {terms.conditions(epsilon)}, {trials}, seed {seed}\n\n")
-    terminal.print_table(list(columns), zip(*columns.values(), strict=True))
-    idle = ", ".join(label for label, own in deltas.items() if min(own) == 1)
-    notes = [
-        terms.how(setting.risk),
-        idle and f"These bounds promise nothing here, and are left out: {idle}.",
-        no_bound_note(problem),
-    ]
-    terminal.emit("\n" + "".join(f"{note}\n" for note in notes if note))
+    heading = f"{problem.name}: {terms.conditions(epsilon)}, {trials}, seed {seed}"
+    return terminal.page(heading, list(columns), zip(*columns.values(), strict=True), notes)

@@ -16,8 +16,9 @@ from pacfn.lab.report.terms import digits
 from pacfn.lab.settings.setting import TEST_SIZE
 
 _NOTE = (
-    "This is a forecast, and no guarantee. Each range is meant to hold the truth four times in "
-    "five, and covers the luck of the table as well as the shuffling and the extrapolation."
+    "This is a forecast, and no guarantee. Unless a note says otherwise, each range should hold "
+    "the truth four times in five. It covers the luck of the table, the shuffling and the "
+    "extrapolation."
 )
 
 
@@ -38,15 +39,19 @@ def forecast(
     form: Annotated[Literal["table", "csv", "json"], typer.Option("--format")] = "table",
     plot: options.Plot = None,
     jobs: options.Jobs = 1,
+    score: options.Score = None,
 ) -> None:
     """Forecast a table's mean error with more rows, and how many rows would reach ε."""
-    choice = loading.Choice(spec=name, epsilon=epsilon)
+    choice = loading.Choice(spec=name, epsilon=epsilon, score=score)
     loaded = loading.load(choice, [None])
     problem = loaded.problem
     measure = lab.forecast(problem, fits=fits, jobs=jobs, progress=lambda done: advance(done))
     files.check_figure(plot, loaded.inputs)
     seed = options.settle_seed(seed)
-    with replayable(choice, seed, None, TEST_SIZE), terminal.progress(name, fits) as advance:
+    with (
+        replayable(choice, seed, None, TEST_SIZE),
+        terminal.progress(name, fits, pulse=True) as advance,
+    ):
         terminal.shield_workers(jobs)
         found = eval_rand(measure, mk_std_gen(seed))
 
@@ -63,8 +68,10 @@ def forecast(
         for caution in e.cautions
     ]
     cautions, terms = [*found.cautions, *far], found._terms
-    if form == "json":
-        document = formats.json_document(
+
+    def document() -> str:
+        measured = zip(found.sizes, found.mean_errors, strict=True)
+        return formats.json_document(
             "forecast",
             problem=name,
             seed=seed,
@@ -77,29 +84,27 @@ def forecast(
             answer=verdict(found),
             sample_size=asdict(size),
             rows=rows,
-            measured=[
-                {"m": m, "mean_error": e}
-                for m, e in zip(found.sizes, found.mean_errors, strict=True)
-            ],
+            measured=[{"m": m, "mean_error": error} for m, error in measured],
             cautions=cautions,
         )
-        terminal.emit(document)
-    elif form == "csv":
-        terminal.emit(formats.csv_lines([rows[0], *(row.values() for row in rows)]))
-        terminal.tell(verdict(found))
-    else:
-        terminal.emit(f"{verdict(found)}\n\n")
+
+    def table() -> str:
+        header = [terms.unit, terminal.heading(f"mean {terms.shown}"), "80% range"]
         ranges = {m: shown(error, terms) for m, error in errors.items()}
-        terminal.print_table(
-            [terms.unit, terminal.heading(f"mean {terms.shown}"), "80% range"],
-            (
-                [f"{m:,}", digits(r.value), f"{digits(r.low)} to {digits(r.high)}"]
-                for m, r in ranges.items()
-            ),
+        lines = (
+            [f"{m:,}", digits(each.value), f"{digits(each.low)} to {digits(each.high)}"]
+            for m, each in ranges.items()
         )
-        terminal.emit(f"\n{_NOTE} {terms.split}".rstrip() + "\n")
-    for caution in cautions:
-        terminal.tell(f"note: {caution}")
+        return terminal.page(verdict(found), header, lines, [f"{_NOTE} {terms.split}".rstrip()])
+
+    formats.write(
+        form,
+        table=table,
+        csv=lambda: formats.csv_lines([rows[0], *(row.values() for row in rows)]),
+        json=document,
+        beside_data=[verdict(found)],
+        cautions=cautions,
+    )
     if plot:
         files.save_figure(
             plot,

@@ -11,11 +11,11 @@ def list_all() -> None:
         [name, entry.summary, str(entry.dim or "-"), str(entry.max_m)]
         for name, entry in PROBLEMS.items()
     )
-    terminal.print_table(["problem", "what it is", "dim", "max m"], problems, words=2)
+    terminal.emit(terminal.table_text(["problem", "what it is", "dim", "max m"], problems, words=2))
     terminal.emit("\n")
     bounds = (
         [name, " ".join(f"--{key}" for key in parameters(kind)), kind.formula]
         for name, kind in NAMES.items()
     )
     holdout = ["holdout", "--mistakes, or --expected", HOLDOUT_FORMULA]
-    terminal.print_table(["bound", "takes", "formula"], [*bounds, holdout], words=3)
+    terminal.emit(terminal.table_text(["bound", "takes", "formula"], [*bounds, holdout], words=3))

@@ -66,7 +66,7 @@ def reproduce(
 
     terminal.emit(f"Examples needed for ε = 0.01 and δ = {DELTA}, seed {seed}\n\n")
     header = ["experiment", "tightest bound", "its m", "first m\nmeasured", "bound\nrespected"]
-    terminal.print_table(header, said[len(QUESTIONS) :], words=2)
+    terminal.emit(terminal.table_text(header, said[len(QUESTIONS) :], words=2))
     terminal.emit(
         f"\nWith 16 variables and m = 25, the published learner misfit its own examples in "
         f"{published} of {curve.TRIALS} trials, and the corrected one in {corrected}.\n"

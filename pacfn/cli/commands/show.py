@@ -32,9 +32,10 @@ def show(
     max_m: Annotated[
         int, option("--max-m", "M", whole("max_m"), "The largest m of the run, for a time series.")
     ] = 0,
+    score: options.Score = None,
 ) -> None:
     """Replay one trial: its target, hypothesis and error."""
-    choice = loading.Choice(spec=name, epsilon=epsilon, noise=noise, traced=traced)
+    choice = loading.Choice(spec=name, epsilon=epsilon, noise=noise, traced=traced, score=score)
     loaded = loading.load(choice, [dim])
     problem = loaded.problem
     setting = setting_of(problem, risk, test_size)

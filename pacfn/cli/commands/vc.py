@@ -10,7 +10,7 @@ from pacfn.bounds.lower import AT_ONE
 from pacfn.cli.commands.complexity import DELTA
 from pacfn.cli.reading import loading, options
 from pacfn.cli.reading.options import option, whole
-from pacfn.cli.writing import files, formats, terminal
+from pacfn.cli.writing import files, formats
 from pacfn.lab import Problem
 from pacfn.lab.claims import sufficient
 from pacfn.lab.plots.picture import frame_of
@@ -44,39 +44,39 @@ def vc(
     necessary = sufficient(lower, epsilon, delta) if lower else None
     enough = sufficient(vc_consistent(found.dim), epsilon, delta) if found.dim else None
 
-    if form == "json":
-        terminal.emit(
-            formats.json_document(
-                "vc",
-                problem=name,
-                seed=seed,
-                settings={
-                    "dim": dim or loaded.entry.dim,
-                    "epsilon": epsilon,
-                    "delta": delta,
-                    "budget": budget,
-                },
-                vc_dimension=found.dim,
-                exact=found.exact,
-                points=[formats.point(each) for each in found.points],
-                necessary=necessary,
-                sufficient=enough,
-                sufficient_is_conditional=not found.exact,
-                cautions=found.cautions,
-            )
+    def document() -> str:
+        return formats.json_document(
+            "vc",
+            problem=name,
+            seed=seed,
+            settings={
+                "dim": dim or loaded.entry.dim,
+                "epsilon": epsilon,
+                "delta": delta,
+                "budget": budget,
+            },
+            vc_dimension=found.dim,
+            exact=found.exact,
+            points=[formats.point(each) for each in found.points],
+            necessary=necessary,
+            sufficient=enough,
+            sufficient_is_conditional=not found.exact,
+            cautions=found.cautions,
         )
-    else:
-        terminal.emit(f"{problem.name}, seed {seed}\n\n{found}\n")
-        condition = (
-            "" if found.exact else f"; conditional on the dimension being no more than {found.dim}"
+
+    def text() -> str:
+        head = f"{problem.name}, seed {seed}\n\n{found}\n"
+        if not found.dim:
+            return head
+        condition = f"; conditional on the dimension being no more than {found.dim}"
+        return (
+            f"{head}\nFor ε = {epsilon:g}, δ = {delta:g}:\n"
+            f"necessary:  {_necessary(necessary, found.dim)}\n"
+            f"sufficient: {enough} examples, for a consistent hypothesis in the class "
+            f"(vc_consistent){'' if found.exact else condition}\n"
         )
-        if found.dim:
-            terminal.emit(
-                f"\nFor ε = {epsilon:g}, δ = {delta:g}:\n"
-                f"necessary:  {_necessary(necessary, found.dim)}\n"
-                f"sufficient: {enough} examples, for a consistent hypothesis in the class "
-                f"(vc_consistent){condition}\n"
-            )
+
+    formats.write(form, table=text, json=document)
     if plot:
         files.save_figure(plot, lambda figure: plot_shattered(figure, problem, found.points))
 
@@ -84,5 +84,5 @@ def vc(
 def _necessary(size: int | None, dim: int) -> str:
     if size is None:
         return f"not known: at dimension 1, vc_lower needs {AT_ONE}, and none were found"
-    condition = f"; at dimension 1 this needs {AT_ONE}, and they were found" * (dim == 1)
+    condition = f"; at dimension 1 this needs {AT_ONE}, and they were found" if dim == 1 else ""
     return f"{size} examples, for any learner on the hardest distribution (vc_lower){condition}"

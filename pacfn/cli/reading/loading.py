@@ -17,7 +17,7 @@ from pacfn.cli.reading.inputs import files_read
 from pacfn.cli.reading.users_file import WithItsCode, noting, run_file
 from pacfn.lab import Problem
 from pacfn.lab.catalogue import Entry, build, find
-from pacfn.lab.problem import as_problem, at_epsilon
+from pacfn.lab.problem import as_problem, at_epsilon, quantity_of
 from pacfn.lab.running.choosing import setting_of
 from pacfn.tracing.wrappers import is_traced, traced
 
@@ -32,6 +32,7 @@ class Choice(NamedTuple):
     epsilon: float | None = None
     noise: float | None = None
     traced: bool = False
+    score: float | None = None
 
 
 class Loaded(NamedTuple):
@@ -64,7 +65,7 @@ def hint(choice: Choice, problem: Problem[object, object]) -> str:
         and not (choice.traced or is_traced(problem.pac))
         and setting_of(problem, None).has_targets
     )
-    return "--traced runs pure Python on arrays, often 10 to 100 times faster" * could_help
+    return "--traced runs pure Python on arrays, often 10 to 100 times faster" if could_help else ""
 
 
 def _entry(spec: str) -> Entry:
@@ -106,7 +107,8 @@ def _how_to_read(file: str) -> str:
 
 
 def _configured(choice: Choice, entry: Entry, dim: int | None) -> Problem[object, object]:
-    problem = at_epsilon(build(choice.spec, entry, dim), choice.epsilon)
+    problem = build(choice.spec, entry, dim)
+    problem = at_epsilon(problem, _epsilon(choice, problem))
     if choice.noise is not None:
         problem = replace(problem, noise=choice.noise)
     if not choice.traced:
@@ -115,6 +117,14 @@ def _configured(choice: Choice, entry: Entry, dim: int | None) -> Problem[object
     return replace(
         problem, pac=pac, test_distribution=traced(problem.tested_on) if shifted else None
     )
+
+
+def _epsilon(choice: Choice, problem: Problem[object, object]) -> float | None:
+    if choice.score is None:
+        return choice.epsilon
+    if choice.epsilon is not None:
+        raise ValueError("--score takes the place of --epsilon; give one or the other")
+    return quantity_of(problem).epsilon_for(choice.score)
 
 
 def _takes_dimension(value: object) -> bool:

@@ -69,6 +69,15 @@ Epsilon = Annotated[
         "The error that is tolerated: 0.01, 1% or 1/100.",
     ),
 ]
+Score = Annotated[
+    float | None,
+    option(
+        "--score",
+        "S",
+        partial(parse_fraction, "score"),
+        "The goal in the score's own units, such as an AUC of 0.95, in place of --epsilon.",
+    ),
+]
 Delta = Annotated[
     float | None,
     option("--delta", "D", fraction("delta"), "The chance of failure that is tolerated."),
@@ -103,7 +112,9 @@ Plot = Annotated[
 ]
 Traced = Annotated[
     bool,
-    typer.Option("--traced", help="Run your own pure Python on arrays. The results are the same."),
+    typer.Option(
+        "--traced", help="Run your own pure Python on arrays. It may also let error be exact."
+    ),
 ]
 
 

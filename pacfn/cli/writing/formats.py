@@ -1,21 +1,42 @@
-"""CSV and JSON, as docs/reference.md describes them."""
+"""The one writer of a command's output, and CSV and JSON as docs/reference.md describes them."""
 
 import csv
 import io
 import json
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TypeAlias
 
 import numpy as np
 
 from pacfn import __version__
 from pacfn._checks import plain
+from pacfn.cli.writing import terminal
 from pacfn.lab.report.terms import Terms
 
 Row: TypeAlias = Mapping[str, float | None]
 
 FORMAT_VERSION = 1
+WHOLE_ROWS = ("csv", "json")  # the formats that have every column
+
+
+def write(
+    form: str,
+    *,
+    beside_data: Iterable[str] = (),
+    cautions: Iterable[str] = (),
+    **texts: Callable[[], str],
+) -> None:
+    """Write a piece of output. `texts` make it, for each format that has such a piece.
+
+    `beside_data` is what a table says itself, and other formats say on stderr.
+    """
+    if form in texts:
+        terminal.emit(texts[form]())
+    for remark in () if form == "table" else beside_data:
+        terminal.tell(remark)
+    for caution in cautions:
+        terminal.tell(f"note: {caution}")
 
 
 def csv_lines(rows: Iterable[Iterable[object]]) -> str:

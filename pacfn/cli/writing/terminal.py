@@ -11,6 +11,7 @@ from pacfn.lab.running.run import Progress
 from pacfn.lab.running.workers import start_workers
 
 _PATIENCE, _SLOW_TRIAL = 2.0, 0.001  # seconds
+PULSE = 5.0  # seconds, at least, between signs of life
 
 
 def emit(text: str) -> None:
@@ -27,7 +28,15 @@ def heading(label: str) -> str:
     return "\n".join(wrap(label, 10, break_long_words=False)).replace("_", "_\n")
 
 
-def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], words: int = 0) -> None:
+def page(
+    title: str, header: Sequence[str], rows: Iterable[Sequence[str]], notes: Iterable[str]
+) -> str:
+    """A table between its title and its notes."""
+    below = "".join(f"{note}\n" for note in notes if note)
+    return f"{title}\n\n{table_text(header, rows)}\n{below}"
+
+
+def table_text(header: Sequence[str], rows: Iterable[Sequence[str]], words: int = 0) -> str:
     """The first `words` columns are aligned left, and the rest as numbers."""
     from rich import box  # slow to import
     from rich.console import Console
@@ -42,14 +51,17 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], words: int
     console = Console(width=10_000)  # a narrow terminal may wrap a line, but never cut a number
     with console.capture() as captured:
         console.print(table)
-    emit("".join(line.rstrip() + "\n" for line in captured.get().splitlines()))
+    return "".join(line.rstrip() + "\n" for line in captured.get().splitlines())
 
 
 @contextmanager
-def progress(name: str, total: int, hint: str = "") -> Iterator[Progress]:
-    """A bar with the time left, on a terminal only. `hint` is said once if trials are slow."""
+def progress(name: str, total: int, hint: str = "", pulse: bool = False) -> Iterator[Progress]:
+    """A bar with the time left, on a terminal. `hint` is said once if trials are slow.
+
+    In a pipe there is no bar, but with `pulse` there is a line now and then.
+    """
     if not sys.stderr.isatty():
-        yield lambda _: None
+        yield _pulse(name) if pulse else lambda _: None
         return
     from rich import progress as bars
     from rich.console import Console
@@ -75,6 +87,19 @@ def progress(name: str, total: int, hint: str = "") -> Iterator[Progress]:
                 hint = ""
 
         yield advance
+
+
+def _pulse(name: str) -> Progress:
+    start, finished, due = time.monotonic(), 0, PULSE
+
+    def advance(done: int) -> None:
+        nonlocal finished, due
+        finished, elapsed = finished + done, time.monotonic() - start
+        if elapsed >= due:
+            tell(f"{name}: still running, with {finished:,} trials done in {elapsed:.0f} s")
+            due = elapsed + max(PULSE, elapsed / 4)
+
+    return advance
 
 
 def shield_workers(jobs: int) -> None:

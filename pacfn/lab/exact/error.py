@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, TypeAlias
 
 from returns.maybe import Maybe
@@ -26,6 +26,7 @@ from pacfn.rand.laws import (
     atoms,
     span_mass,
 )
+from pacfn.rand.outcomes import finite_law
 from pacfn.tracing import regions
 from pacfn.tracing.wrappers import Traced, trusted
 
@@ -57,21 +58,36 @@ class Exact:
     """Exact error under one distribution, which is listed at most once."""
 
     def __init__(
-        self, dist: Distribution[object], most: float = math.inf, tell: bool = False
+        self, dist: Distribution[object], most: float = math.inf, asked: bool = True
     ) -> None:
-        """No more than `most` points are gone through; `tell` warns once if that will be slow."""
-        self.law, self._most, self._tell = law_of(dist), most, tell
+        """No more than `most` points are gone through. Unless exact error was `asked` for by name,
+        a distribution with no law is not listed, and a warning says once if listing will be slow.
+        """
+        self.law, self._most, self._tell = law_of(dist), most, not asked
+        self._unlisted = dist if asked else None
         self._atoms: dict[int, Atoms | None] = {}
 
     def error(self, one: _Concept, other: _Concept) -> float | None:
-        try:
-            error = _Pair(self, one, other).disagreement(self.law)
-        except _NoFormula:
+        error = self._under(self.law, one, other)
+        if error is None and (paths := self._by_paths):
+            error = self._under(paths, one, other)
+        if error is None:
             return None
         if math.isnan(error):  # a CDF from elsewhere had no answer
             return None
         # To 13 digits, so that an error of 1 - 0.7 does not exceed an epsilon of 0.3.
         return float(f"{min(max(0.0, error), 1.0):.12e}")
+
+    def _under(self, law: Law, one: _Concept, other: _Concept) -> float | None:
+        try:
+            return _Pair(self, one, other).disagreement(law)
+        except _NoFormula:
+            return None
+
+    @cached_property
+    def _by_paths(self) -> Finite | None:
+        """The law of a finite distribution that `map` or `@do` hides."""
+        return None if self._unlisted is None else finite_law(self._unlisted)
 
     def size(self, law: Law) -> float:
         if id(law) not in self._atoms:

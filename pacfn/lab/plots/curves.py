@@ -10,7 +10,7 @@ import numpy as np
 
 from pacfn import _checks
 from pacfn._types import X, Y
-from pacfn.lab.claims import promised
+from pacfn.lab.claims import Claim, promised
 from pacfn.lab.plots.marks import (
     Point,
     draw_bounds,
@@ -31,6 +31,8 @@ from pacfn.lab.report.terms import Risk
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+_USUAL_DELTA = 0.05  # at which bounds are compared, to choose those that are drawn
+
 
 def plot_curve(
     ax: Axes,
@@ -50,19 +52,43 @@ def plot_curve(
     )
     given: list[Estimate | Trials] = several(estimates, (Estimate, Trials), wanted)
     found = [each.delta() if isinstance(each, Trials) else each for each in given]
-    problem, colour, terms = as_problem(pac), next_colour(ax), found[0]._terms
+    problem, terms = as_problem(pac), found[0]._terms
     epsilon = the_one("ε", (e.epsilon for e in found), problem.pac.epsilon)
     risk = the_one("risk", (e.risk for e in found), risk or "sampled")
+    # An earlier learner on these axes must stay in view.
     floor, reached = (ax.get_ylim()[0], ax.dataLim.x1) if ax.get_legend() else (1, 1)
 
-    trials = " to ".join(map(str, sorted({f(e.trials for e in found) for f in (min, max)})))
-    detail = f"{trials} trials, {100 * found[0].confidence:g}% interval"
-    if failed := [
-        Point(x=e.m, y=e.delta, low=e.ci_low, high=e.ci_high) for e in found if e.failures
-    ]:
-        with_intervals(ax, failed, colour, label or f"measured ({detail})")
+    _draw_deltas(ax, found, label)
+    bounds = few_claims(problem, epsilon, _USUAL_DELTA)
+    end = max(reached, _last_size(found, bounds, epsilon))
+    _scale_sizes(ax, [e.m for e in found], end)
+    hidden = draw_bounds(
+        ax, bounds, _sizes_between(0, end), lambda c, m: c.bound.delta(m, epsilon), owner=label
+    )
+    lowest = min(0.01, *(e.ci_low or e.ci_high for e in found))
+    ax.set_yscale("log")
+    ax.set_ylim(min(floor, lowest / 2), 1.5)
+
+    notes = [terms.how(risk)]
+    if label:  # then the legend has no room to say these
+        notes.append(f"Measured over {_detail(found)}.")
+        if not all(e.failures for e in found):
+            notes.append("A triangle is the top of its interval.")
+    if hidden:
+        notes.append(f"These bounds promise nothing here: {', '.join(hidden)}.")
+    notes += _beware([estimates] if isinstance(estimates, Curve) else found)
+    failure = "of an error above ε" if terms.is_plain else f"of missing {terms.goal(epsilon)}"
+    labels = terms.m_axis, f"δ, the chance {failure}"
+    return finish(ax, problem.name, terms.conditions(epsilon), labels, notes)
+
+
+def _draw_deltas(ax: Axes, found: Sequence[Estimate], label: str | None) -> None:
+    """A δ of 0 has no place on a logarithmic axis, so the top of its interval is drawn."""
+    colour = next_colour(ax)
+    failed = [Point(x=e.m, y=e.delta, low=e.ci_low, high=e.ci_high) for e in found if e.failures]
+    if failed:
+        with_intervals(ax, failed, colour, label or f"measured ({_detail(found)})")
     if clean := [e for e in found if not e.failures]:
-        words = f"{label}: no failures" if label else "no failures: top of the interval"
         ax.plot(
             [e.m for e in clean],
             [e.ci_high for e in clean],
@@ -71,28 +97,29 @@ def plot_curve(
             mfc="none",
             ms=5 if marker_for(colour) == "o" else 9,
             mew=1,
-            label=words,
+            label=f"{label}: no failures" if label else "no failures: top of the interval",
         )
 
-    # Go on past the measurements, if need be, until the tightest bound has fallen.
-    bounds, last = few_claims(problem, epsilon, 0.05), max(1, *(e.m for e in found))
-    reach = min((claim.looseness(epsilon, 0.05) for claim in bounds), default=last)
-    end = max(reached, 1.2 * reach if last < reach < 10_000 * last else last)
-    if end > 2.5 * last or _spread_out([e.m for e in found]) or ax.get_xscale() == "symlog":
-        log_sizes(ax, min((e.m for e in found if e.m), default=1), end)
+
+def _detail(found: Sequence[Estimate]) -> str:
+    fewest, most = min(e.trials for e in found), max(e.trials for e in found)
+    trials = f"{most}" if fewest == most else f"{fewest} to {most}"
+    return f"{trials} trials, {100 * found[0].confidence:g}% interval"
+
+
+def _last_size(found: Sequence[Estimate], bounds: Sequence[Claim], epsilon: float) -> float:
+    """Past the measurements, if need be, to where the tightest bound has fallen."""
+    last = max(1, *(e.m for e in found))
+    fallen = min((claim.looseness(epsilon, _USUAL_DELTA) for claim in bounds), default=last)
+    return 1.2 * fallen if last < fallen < 10_000 * last else last
+
+
+def _scale_sizes(ax: Axes, sizes: Sequence[int], end: float) -> None:
+    """Logarithmic, if the measurements would crowd into one end of a linear axis."""
+    if end > 2.5 * max(1, *sizes) or _spread_out(sizes) or ax.get_xscale() == "symlog":
+        log_sizes(ax, min((m for m in sizes if m), default=1), end)
     else:
         ax.set_xlim(0, 1.04 * end)
-    sizes = _sizes_between(0, end)
-    hidden = draw_bounds(ax, bounds, sizes, lambda c, m: c.bound.delta(m, epsilon), owner=label)
-    ax.set_yscale("log")
-    ax.set_ylim(min(floor, min(0.01, *(e.ci_low or e.ci_high for e in found)) / 2), 1.5)
-    notes = [terms.how(risk), f"Measured over {detail}." if label else ""]
-    notes += ["A triangle is the top of its interval."] if label and clean else []
-    notes += [f"These bounds promise nothing here: {', '.join(hidden)}."] if hidden else []
-    notes += _beware([estimates] if isinstance(estimates, Curve) else found)
-    failure = "of an error above ε" if terms.is_plain else f"of missing {terms.goal(epsilon)}"
-    labels = terms.m_axis, f"δ, the chance {failure}"
-    return finish(ax, problem.name, terms.conditions(epsilon), labels, notes)
 
 
 def plot_errors(

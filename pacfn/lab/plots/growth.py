@@ -46,54 +46,73 @@ def plot_complexity(
             "family must be a function from dimension to problem, such as lambda dim: pac"
         )
     found, dims = several(results.values(), Complexity, wanted), sorted(results)
-    epsilon, delta = (
-        the_one("ε", (r.epsilon for r in found), 0.0),
-        the_one("δ", (r.delta for r in found), 0.0),
-    )
+    epsilon = the_one("ε", (r.epsilon for r in found), 0.0)
+    delta = the_one("δ", (r.delta for r in found), 0.0)
     problems = {dim: as_problem(family(dim)) for dim in dims}
-    first = problems[dims[0]]
+    first, terms = problems[dims[0]], found[0]._terms
+
     points = [Point(x=dim, y=r.m, low=r.m_low, high=r.m_high) for dim, r in sorted(results.items())]
-    with_intervals(
-        ax, points, next_colour(ax), label or f"measured ({100 * found[0].confidence:g}% interval)"
-    )
-
-    claims = {dim: _claims(problem, epsilon) for dim, problem in problems.items()}
-    lower = {c.column: c for own in claims.values() for c in own.values() if c.is_lower}
+    measured = label or f"measured ({100 * found[0].confidence:g}% interval)"
+    with_intervals(ax, points, next_colour(ax), measured)
     ceiling = 100 * max(10, *(r.m_high for r in found))
-
-    def needed(claim: Claim, dim: int) -> int | None:
-        own = claims[dim].get(claim.column)
-        return own and own.size(epsilon, delta)
-
-    drawn = [*few_claims(problems[dims[-1]], epsilon, delta), *lower.values()]
-    hidden = draw_bounds(
-        ax, drawn, dims, needed, owner=label, ceiling=ceiling, label=_legend, marker="."
-    )
-    ticks = sorted({int(x) for line in ax.lines for x in np.asarray(line.get_xdata())})
-    ax.set_xscale("log", base=2)
-    one_table = len(ticks) == 1 and not setting_of(first, None).has_targets  # so no dimension
-    ax.set_xticks(ticks, ["the table"] if one_table else [str(dim) for dim in ticks])
-    ax.tick_params(axis="x", which="minor", bottom=False, labelbottom=False)
-    ax.set_yscale("log" if ax.dataLim.y0 > 0 else "symlog")
-    ax.set_ylim(max(0, ax.dataLim.y0) / 2, 2 * max(1, ax.dataLim.y1))
-    low, high = ax.get_ylim()
-    steps = (1, 2, 5) if high < 1000 * max(1, low) else (1,)
-    marks = [m for n in range(19) for step in steps if low <= (m := step * 10**n) <= high]
-    ax.set_yticks(marks, [f"{m:,}" for m in marks])
-    ax.tick_params(axis="y", which="minor", labelleft=False)
-
-    terms = found[0]._terms
     notes = [terms.how(r.risk) for r in found]
-    notes += ["The problem's own distribution may be easier than the hardest."] if lower else []
-    if any(claim.bound == vc_lower(1) for own in claims.values() for claim in own.values()):
-        notes.append(f"At VC dimension 1, vc_lower needs {AT_ONE}, and this class has them.")
-    notes += [f"Not drawn, since above {ceiling:,}: {', '.join(hidden)}."] if hidden else []
+    notes += _draw_claims(ax, problems, epsilon, delta, ceiling, label)
+
+    ticks = sorted({int(x) for line in ax.lines for x in np.asarray(line.get_xdata())})
+    one_table = len(ticks) == 1 and not setting_of(first, None).has_targets  # so no dimension
+    _scale_axes(ax, ticks, ["the table"] if one_table else [str(dim) for dim in ticks])
     if wary := [dim for dim in dims if results[dim].cautions]:
         where = "Beware" if one_table else f"At dim {', '.join(map(str, wary))}, beware"
         notes.append(f"{where}: {'; '.join(results[wary[0]].cautions)}.")
     settings = f"{terms.tolerance(epsilon)}, δ = {delta:g}{terms.noise}"
     labels = "" if one_table else "dimension, or number of variables", terms.m_axis
     return finish(ax, first.name.removesuffix(f" (dim {dims[0]})"), settings, labels, notes)
+
+
+def _draw_claims(
+    ax: Axes,
+    problems: Mapping[int, Problem[X, Y]],
+    epsilon: float,
+    delta: float,
+    ceiling: int,
+    owner: str | None,
+) -> list[str]:
+    """Draw a few upper bounds and every lower one, and give the notes that they need."""
+    claims = {dim: _claims(problem, epsilon) for dim, problem in problems.items()}
+    every = [claim for own in claims.values() for claim in own.values()]
+    lower = {claim.column: claim for claim in every if claim.is_lower}
+
+    def needed(claim: Claim, dim: int) -> int | None:
+        own = claims[dim].get(claim.column)
+        return own.size(epsilon, delta) if own else None
+
+    drawn = [*few_claims(problems[max(problems)], epsilon, delta), *lower.values()]
+    hidden = draw_bounds(
+        ax, drawn, list(problems), needed, owner=owner, ceiling=ceiling, label=_legend, marker="."
+    )
+    notes = []
+    if lower:
+        notes.append("The problem's own distribution may be easier than the hardest.")
+    if any(claim.bound == vc_lower(1) for claim in every):
+        notes.append(f"At VC dimension 1, vc_lower needs {AT_ONE}, and this class has them.")
+    if hidden:
+        notes.append(f"Not drawn, since above {ceiling:,}: {', '.join(hidden)}.")
+    return notes
+
+
+def _scale_axes(ax: Axes, dims: list[int], names: list[str]) -> None:
+    """Both are logarithmic, so that growth in proportion is a straight line."""
+    ax.set_xscale("log", base=2)
+    ax.set_xticks(dims, names)
+    ax.tick_params(axis="x", which="minor", bottom=False, labelbottom=False)
+    ax.set_yscale("log" if ax.dataLim.y0 > 0 else "symlog")
+    ax.set_ylim(max(0, ax.dataLim.y0) / 2, 2 * max(1, ax.dataLim.y1))
+    low, high = ax.get_ylim()
+    steps = (1, 2, 5) if high < 1000 * max(1, low) else (1,)
+    round_sizes = [step * 10**power for power in range(19) for step in steps]
+    marks = [m for m in round_sizes if low <= m <= high]
+    ax.set_yticks(marks, [f"{m:,}" for m in marks])
+    ax.tick_params(axis="y", which="minor", labelleft=False)
 
 
 def _claims(problem: Problem[X, Y], epsilon: float) -> dict[str, Claim]:

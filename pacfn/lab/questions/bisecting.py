@@ -76,11 +76,12 @@ def bisect_sizes(run: Run[X, Y], goal: Goal) -> Found:
 
 
 def _too_few_points(setting: Setting[X, Y], capped: bool) -> str:
+    within, room = (" within max_m", ", with room in max_m") if capped else ("", "")
     return (
         f"a test set of {setting.test_size:,} points is too small to allow for its noise"
-        f"{' within max_m' * capped}, so the interval covers the least m at which the error "
+        f"{within}, so the interval covers the least m at which the error "
         "measured on such a set meets the goal, and may miss the true least m; a test size of "
-        f"{ample_test_size(setting)} would do{', with room in max_m' * capped}"
+        f"{ample_test_size(setting)} would do{room}"
     )
 
 

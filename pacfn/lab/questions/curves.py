@@ -8,6 +8,7 @@ from typing import overload
 from pacfn import Rand, _checks
 from pacfn._types import Int, X, Y
 from pacfn.bounds.solvers import Relation
+from pacfn.bounds.sums import binomial_mass
 from pacfn.lab.claims import claims_of
 from pacfn.lab.problem import Learnable
 from pacfn.lab.questions.delta import Trials, keep, tally
@@ -148,6 +149,11 @@ def run_curve(run: Run[X, Y], sizes: Sequence[int], n: int, watcher: Watcher) ->
 
 def refutes(estimate: Estimate, bound: Relation, epsilon: float) -> bool:
     """Whether the measured δ is too far above the bound for chance to explain."""
+    rough = bound._rough_delta(estimate.m, epsilon)
+    if estimate.delta <= rough or (
+        rough and binomial_mass(estimate.failures, estimate.trials, rough) > 1 - _STRICT
+    ):
+        return False  # as nearly always, and with no need to import SciPy
     most = bound.delta(estimate.m, epsilon)
     return (
         estimate.delta > most

@@ -4,6 +4,7 @@ import math
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -25,9 +26,19 @@ FITS = 100
 MAX_M = 10**15
 _FITTED = 6  # the largest sizes, two to a doubling. Smaller samples follow another law.
 _SMALLER = 4  # sizes below those, one to a doubling, which get a few fits each
-_GAIN = 0.35  # the share of the forecast gain by which it may be wrong
+_TIMES = (2, 4, 8)  # the table, at which a forecast is shown
 _FAR = 16  # times the table, past which a forecast gets a caution
 _NEVER = 1000  # times the table, past which a size counts as never reached
+
+
+class _Reach(NamedTuple):
+    """How a range lies about its value, and how it grows beyond the measured sizes."""
+
+    lean: float
+    gain: float = 0.32
+    """The share of the forecast gain by which it may be wrong."""
+    growth: float = 0.04
+    """Of its margin, at each doubling. Extending a curve magnifies the luck in it."""
 
 
 @dataclass(frozen=True)
@@ -65,6 +76,8 @@ class Forecast:
     """Half the width of the range at each measured size."""
     _terms: Terms = field(compare=False)
     _limits: Limits = field(default=Limits(), compare=False)
+    _reach: _Reach = field(default=_Reach(0.0, 0.35, 0.0))
+    """The default is that of forecasts which were stored without one."""
 
     def __setstate__(self, state: dict[str, object]) -> None:
         vars(self).update(state)
@@ -87,7 +100,7 @@ class Forecast:
     @property
     def columns(self) -> dict[str, Sequence[float]]:
         """The forecast at 2, 4 and 8 times the table, for `pandas.DataFrame(forecast.columns)`."""
-        sizes = [times * self.available for times in (2, 4, 8)]
+        sizes = [times * self.available for times in _TIMES]
         errors, lows, highs = zip(*(self._at(m)._figures() for m in sizes), strict=True)
         return {"m": sizes, "mean_error": errors, "low": lows, "high": highs}
 
@@ -100,11 +113,13 @@ class Forecast:
             sizes, errors = zip(*known, (first, self._law.at(first)), strict=True)
             value = float(np.interp(math.log(m), np.log(sizes), errors))
         gain = max(0.0, self._law.at(self.sizes[-1]) - value)
-        margin = float(np.interp(math.log(m), np.log(self.sizes), self._margins)) + _GAIN * gain
-        least = 0.0 if min(self.mean_errors) >= 0 else -math.inf
-        most = self._limits.high
-        high = min(most, value + margin) if m >= self.sizes[0] else most
-        return Range(value, max(least, value - margin), high)
+        doublings = max(0.0, math.log2(m / self.sizes[-1]))
+        margin = float(np.interp(math.log(m), np.log(self.sizes), self._margins))
+        margin = margin * (1 + self._reach.growth * doublings) + self._reach.gain * gain
+        least = max(self._limits.low, 0.0 if min(self.mean_errors) >= 0 else -math.inf)
+        middle, most = value + self._reach.lean, self._limits.high
+        high = min(most, max(value, middle + margin)) if m >= self.sizes[0] else most
+        return Range(value, max(least, min(value, middle - margin)), high)
 
     def _least(self, meets: Callable[[int], bool]) -> float:
         sizes = grid(self.sizes[0], _NEVER * self.available, 4)
@@ -114,7 +129,7 @@ class Forecast:
         return between.start + bisect_left(between, True, key=meets)
 
     def _beyond(self, m: float) -> tuple[str, ...]:
-        return say.far_forecast(_FAR, self._terms) * (_FAR * self.available < m < math.inf)
+        return say.far_forecast(_FAR, self._terms) if _FAR * self.available < m < math.inf else ()
 
     def __repr__(self) -> str:
         lines = [
@@ -140,15 +155,28 @@ def shown(error: Range, terms: Terms) -> Range:
 
 
 def verdict(found: Forecast) -> str:
-    """The answer to "how many rows?", in one sentence."""
+    """The answer to "how many rows?", in a sentence or two."""
     terms, size = found._terms, found.sample_size()
     goal, have = f"a mean {terms.goal(found.epsilon)}", f"the table has {found.available:,}"
-    if size.value == math.inf:
-        hope = f"; at best it would take {terms.size(size.low)}" if 1 < size.low < math.inf else ""
-        return f"More {terms.unit} are unlikely to reach {goal}{hope} ({have})."
-    high = "never" if size.high == math.inf else f"{size.high:,}"
-    span = f"80% range {size.low:,} to {high}"
-    return f"Expect {goal} from about {terms.size(size.value)} ({span}; {have})."
+    if size.high < math.inf:
+        span = f"80% range {size.low:,} to {size.high:,}"
+        return f"Expect {goal} from about {terms.size(size.value)} ({span}; {have})."
+    if size.value < math.inf:
+        span = f"80% range {size.low:,} to never"
+        first = f"Expect {goal} from about {terms.size(size.value)} ({span}; {have})."
+    elif size.low < math.inf:
+        first = (
+            f"This table cannot tell whether more {terms.unit} would reach {goal}. The fewest that "
+            f"might do is {terms.size(size.low)} ({have})."
+        )
+    else:
+        first = f"More {terms.unit} are unlikely to reach {goal} ({have})."
+    # With no size to plan by, give the worse end of the range at the largest size that is shown.
+    m = _TIMES[-1] * found.available
+    sure = found._at(m).high
+    if sure >= found._limits.high:
+        return first
+    return f"{first} With {terms.size(m)}, count on a mean {terms.goal(sure, digits)}."
 
 
 def forecast(
@@ -160,12 +188,12 @@ def forecast(
     """
     setting, jobs = setting_of(pac, None), _checks.job_count(jobs)
     fits = _checks.whole("fits", fits, 30, _checks.MAX_ROWS)
-    if (luck_of := setting.luck()) is None:
+    if (pool := setting.pool()) is None:
         raise ValueError(
             "a forecast needs a table, from lab.from_data. This problem can draw as many examples "
             "as you like, so measure it at any size with measure_curve, or `pacfn curve`"
         )
-    (of_luck, available, narrow), top = luck_of, setting.check_size(setting.usual_max())
+    available, top = pool.size, setting.check_size(setting.usual_max())
     fitted = sizes_below(top, _FITTED)
     if len(fitted) < _FITTED:
         raise ValueError(f"{available} {setting.terms.unit} are too few to forecast from")
@@ -181,9 +209,11 @@ def forecast(
         if len(used := [*_means(run, plan[len(smaller) :])]) < 3:
             raise ValueError(f"a forecast needs three sizes with a defined {setting.terms.loss}")
         cautions = run.cautions(top)
-        spread = luck.standard_error(run, of_luck, fitted[-3])
-        law = fit(used, spread, run.setting.baseline())
+        scored = luck.of_scored_rows(run, pool, fitted[-3])
+        law = fit(used, scored.error, run.setting.baseline())
+        margins = luck.margins(means + used, used[-3], scored.error, pool, setting.quantity.limits)
         doubts = say.doubtful_forecast(law.course, available, setting.terms)
+        narrow = say.heavy_tails(scored.worst, setting.terms) + pool.cautions
         return Forecast(
             sizes=tuple(mean.m for mean in means + used),
             mean_errors=tuple(mean.error for mean in means + used),
@@ -191,7 +221,8 @@ def forecast(
             epsilon=setting.epsilon,
             cautions=say.warned(doubts + narrow) + cautions,
             _law=law,
-            _margins=tuple(luck.ERRORS * math.hypot(spread, mean.noise) for mean in means + used),
+            _margins=margins.halves,
+            _reach=_Reach(margins.lean),
             _terms=setting.terms,
             _limits=setting.quantity.limits,
         )
@@ -206,4 +237,6 @@ def _means(run: Run[X, Y], plan: Sequence[tuple[int, int]]) -> Iterator[Mean]:
         errors[batch.m] += [error for error in batch.errors if error != UNDEFINED]
     for m, own in errors.items():
         if len(own) > 1:
-            yield Mean(m, float(np.mean(own)), float(np.std(own, ddof=1)) / len(own) ** 0.5)
+            yield Mean(
+                m, float(np.mean(own)), float(np.std(own, ddof=1)) / len(own) ** 0.5, len(own)
+            )

@@ -19,6 +19,7 @@ class Mean(NamedTuple):
     error: float
     noise: float
     """Its standard error from the shuffling alone."""
+    fits: int
 
 
 class PowerLaw(NamedTuple):
@@ -30,7 +31,7 @@ class PowerLaw(NamedTuple):
     parts: tuple[tuple[float, float], ...]
     """Each curve's exponent, and its weighted height above its floor at `first`."""
     course: Literal["falls", "flat", "unlearned", "rises", "uneven"]
-    """It is "unlearned" if no better than a constant, and "uneven" if sizes were left out."""
+    """It is "unlearned" if not shown to beat a constant, and "uneven" if sizes were left out."""
 
     def at(self, m: float) -> float:
         return self.floor + sum(height * (m / self.first) ** -a for a, height in self.parts)
@@ -43,7 +44,7 @@ def fit(means: Sequence[Mean], luck: float, baseline: float) -> PowerLaw:
     constant answer.
     """
     law = _through(means, luck, baseline)
-    near = all(abs(law.at(m) - error) <= 3 * hypot(noise, luck / 2) for m, error, noise in means)
+    near = all(abs(law.at(m) - error) <= 3 * hypot(noise, luck / 2) for m, error, noise, _ in means)
     if near or law.course == "rises" or len(means) == 3:
         return law
     return fit(means[1:], luck, baseline)._replace(course="uneven")
@@ -51,7 +52,7 @@ def fit(means: Sequence[Mean], luck: float, baseline: float) -> PowerLaw:
 
 def _through(means: Sequence[Mean], luck: float, baseline: float) -> PowerLaw:
     """Fit a curve for each exponent by least squares, and weight each by how well it fits."""
-    sizes, errors, noises = np.array(means, float).T
+    sizes, errors, noises, _ = np.array(means, float).T
     first, noise = means[0].m, float(np.sqrt(np.mean(noises**2)))
     fall = errors[:2].mean() - errors[-2:].mean()
     # A learner that has not beaten a constant may have learned nothing, so it must fall further.

@@ -42,12 +42,18 @@ def scan_sizes(run: Run[X, Y], goal: Goal) -> Found:
 
     tried = sizes[fits : fits + _FURTHER]
     high = next((size for size in tried if errors.at_most(goal.certain(goal.delta), size)), None)
-    cautions = (
-        f"no size up to {tried[-1]} met the goal by more than chance allows, so the interval's "
-        "upper end is only the largest size tried; more trials may settle it",
-    ) * (high is None)
-    method = f"Sizes were tried from the smallest up, on a grid of {len(sizes)} to m = {sizes[-1]}."
-    found = Found(m, goal.after(low), tried[-1] if high is None else high, method, cautions)
+    terms, cautions = run.setting.terms, list[str]()
+    if high is None:
+        cautions.append(
+            f"the search stopped at {terms.size(tried[-1])} before any size had met the goal by "
+            "more than chance allows, so the interval's upper end is not confirmed; more trials "
+            "may settle it"
+        )
+    method = (
+        f"Sizes were tried from the smallest up, two to each doubling, within a limit of "
+        f"{terms.size(sizes[-1])}."
+    )
+    found = Found(m, goal.after(low), tried[-1] if high is None else high, method, tuple(cautions))
     return found._replace(table_range=_on_another_table(run, goal, errors, found))
 
 
@@ -55,9 +61,9 @@ def _on_another_table(
     run: Run[X, Y], goal: Goal, errors: "_Errors[X, Y]", found: Found
 ) -> tuple[int, float] | None:
     """Where the answer would be, if every error were lower or higher by the luck of two tables."""
-    if (of_luck := run.setting.luck()) is None:
+    if (pool := run.setting.pool()) is None:
         return None
-    margin = luck.BETWEEN_TABLES * luck.standard_error(run, of_luck[0], found.m_high)
+    margin = luck.BETWEEN_TABLES * luck.of_scored_rows(run, pool, found.m_high).error
 
     def meeting(epsilon: float) -> Iterator[int]:
         for m in goal.sizes if epsilon >= run.setting.quantity.limits.low else ():

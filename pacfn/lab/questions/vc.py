@@ -97,7 +97,7 @@ def _search(problem: Problem[X], budget: int, gen: StdGen) -> VCDimension[X]:
         + (" while every set tried was shattered, as a memoriser's are" if search.unrefuted else "")
         + f": one set of {dim + 1} points takes {2 ** (dim + 1):,}, so there may be far more"
     )
-    cautions = (caution,) * growing
+    cautions: tuple[str, ...] = (caution,) if growing else ()
     if problem.vc_dimension not in (None, dim):
         cautions += (f"the problem states a dimension of {problem.vc_dimension}",)
     points = search.pool.take(np.array(search.best, np.intp))

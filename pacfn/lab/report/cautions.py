@@ -15,7 +15,7 @@ from pacfn.lab.report.terms import Risk, Terms, digits
 Cautions: TypeAlias = tuple[str, ...]
 
 _FEW_MISTAKES = 20  # fewer expected than this measure an error to worse than a fifth
-_RARE = 0.25  # of the rows
+_HEAVY = 0.2  # of a loss, in a fiftieth of the rows; squared errors of a bell curve have 0.13
 _FEW_UNITS = 100  # rows or groups, in a table to forecast from
 FINEST = 100 * 2.0**-24  # a hundred steps of a 24-bit Float
 _MANY_COPIES = 0.05  # of the held-out rows; fewer change an error by under a twentieth of itself
@@ -50,10 +50,12 @@ def coarse_points(epsilon: float) -> Cautions:
 
 
 def light_targets(light: int, n: int, epsilon: float) -> Cautions:
+    if 2 * light <= n:
+        return ()
     return (
         f"most targets ({light} of the first {n}) are lighter than epsilon = {epsilon:g}: they are "
         "true so rarely that a hypothesis which is always false passes with no examples",
-    ) * (2 * light > n)
+    )
 
 
 def constant_will_do(answer: str, loss: float, epsilon: float, terms: Terms) -> Cautions:
@@ -91,11 +93,13 @@ def continuous_labels(distinct: int, rows: int) -> Cautions:
 
 
 def copied_rows(share: float, m: int, terms: Terms) -> Cautions:
+    if share < _MANY_COPIES:
+        return ()
     return (
         f"at {terms.at(m)}, {share:.0%} of the held-out rows have an exact copy among the training "
         "rows. Unless new rows will repeat old ones as often, the error shown is too low; drop the "
         "repeated rows, or keep each row's copies together with groups=",
-    ) * (share >= _MANY_COPIES)
+    )
 
 
 def several_labels() -> Cautions:
@@ -156,7 +160,7 @@ def undefined_losses(count: int, trials: int, sizes: Collection[int], terms: Ter
 
 def refuted(finding: str, bound: Relation, risk: Risk | None) -> Cautions:
     assumes = f", which assumes: {bound.assumes}" if bound.assumes else ""
-    lifted = ". A test set alone can lift δ past a tight bound" * (risk == "sampled")
+    lifted = ". A test set alone can lift δ past a tight bound" if risk == "sampled" else ""
     return (f"{finding}, the bound {bound.name}{assumes}{lifted}",)
 
 
@@ -165,9 +169,9 @@ def doubtful_forecast(course: str, available: int, terms: Terms) -> Cautions:
     of_course = {
         "flat": f"the measured curve is flat, so more {unit} are unlikely to help; better features "
         "or another model might",
-        "unlearned": f"the model does no better than a constant answer, so more {unit} are "
-        "unlikely to help. But some models need many before they start to learn, and the range "
-        "does not allow for that",
+        "unlearned": f"the model is not shown to be better than a constant answer, so more {unit} "
+        "are unlikely to help. But some models need many before they start to learn, and the "
+        "range does not allow for that",
         "rises": f"the measured {terms.figure} rises with more {unit}, so this forecast cannot be "
         "trusted",
         "uneven": "the measured curve has a step or a spike, so only its largest sizes were used, "
@@ -175,22 +179,40 @@ def doubtful_forecast(course: str, available: int, terms: Terms) -> Cautions:
     }
     few = f"the table has only {available} {unit}, too few for the range to be trusted"
     found = (of_course[course],) if course in of_course else ()
-    return found + (few,) * (available < _FEW_UNITS)
+    return (*found, few) if available < _FEW_UNITS else found
 
 
-def narrow_range(rarest: float, terms: Terms) -> Cautions:
+def heavy_tails(worst: float, terms: Terms) -> Cautions:
+    if worst < _HEAVY:
+        return ()
     return (
-        f"one class has only {rarest:.1%} of the rows. The {terms.loss} then depends on how many "
-        "of them this table happens to hold, so the range is too narrow: expect it to hold the "
-        "truth about two times in three",
-    ) * (rarest < _RARE)
+        f"the errors have heavy tails: one row in fifty carries {worst:.0%} of the {terms.figure}. "
+        "Rarer and larger misses may lie outside the table, so the range may be too narrow and too "
+        "hopeful. The mean absolute error depends less on them",
+    )
 
 
 def rough_in_time() -> Cautions:
     return (
-        "a forecast for a time series is rough. If neighbouring rows are much alike, expect the "
-        "range to hold the truth about two times in three. If the horizon is only a few rows, each "
-        "fit is scored on so few that the forecast is noisy; more fits will steady it",
+        "a forecast for a time series is rough. If it has a long memory, so that neighbouring rows "
+        "are much alike, the range may be too narrow. If the horizon is only a few rows, each fit "
+        "is scored on so few that the forecast is noisy; more fits will steady it",
+    )
+
+
+def ungrouped_test() -> Cautions:
+    return (
+        "the table has groups but its test set has none, so the test rows count as independent. "
+        "If they come in groups too, ranges are too narrow; give test=(features, labels, groups)",
+    )
+
+
+def epsilon_like_a_score(epsilon: float, terms: Terms) -> Cautions:
+    if not 0.5 < epsilon <= 1 or terms.show(epsilon) == epsilon:
+        return ()
+    return (
+        f"epsilon = {epsilon:g} looks like a score, but it asks only for {terms.goal(epsilon)}. "
+        f"For {terms.goal(1 - epsilon)}, give epsilon = {1 - epsilon:g}, or --score {epsilon:g}",
     )
 
 

@@ -1,5 +1,6 @@
 """The words that describe a result: what was measured, on what, and what m counts."""
 
+from collections.abc import Callable
 from typing import Literal, NamedTuple, TypeAlias
 
 from pacfn.bounds.solvers import Quantity
@@ -67,17 +68,17 @@ class Terms(NamedTuple):
     def _flips(self) -> bool:
         return self.is_score and self.quantity == "error"
 
-    def goal(self, epsilon: float) -> str:
+    def goal(self, epsilon: float, write: Callable[[float], str] = "{:g}".format) -> str:
         """Such as "recall ≥ 0.8"."""
-        return f"{self.shown} {'≥' if self._flips else '≤'} {self.show(epsilon):g}"
+        return f"{self.shown} {'≥' if self._flips else '≤'} {write(self.show(epsilon))}"
 
     def tolerance(self, epsilon: float) -> str:
         """Such as "ε = 0.2 (recall ≥ 0.8)"."""
-        return f"ε = {epsilon:g}" + f" ({self.goal(epsilon)})" * (not self.is_plain)
+        return f"ε = {epsilon:g}" if self.is_plain else f"ε = {epsilon:g} ({self.goal(epsilon)})"
 
     def size(self, m: float) -> str:
         """Such as "40 groups (about 400 rows)"."""
-        rows = f" (about {round(m * self.rows_each):,} rows)" * (self.rows_each != 1)
+        rows = f" (about {round(m * self.rows_each):,} rows)" if self.rows_each != 1 else ""
         return f"{m:,} {self.unit}{rows}"
 
     def at(self, m: int) -> str:
@@ -85,7 +86,7 @@ class Terms(NamedTuple):
 
     @property
     def m_axis(self) -> str:
-        each = f" (about {self.rows_each:.3g} rows each)" * (self.rows_each != 1)
+        each = f" (about {self.rows_each:.3g} rows each)" if self.rows_each != 1 else ""
         return f"m, training {self.unit}{each}"
 
     def conditions(self, epsilon: float) -> str:
@@ -102,8 +103,10 @@ class Terms(NamedTuple):
         if span is None:
             return []
         high = f"{span[1]:,}" if span[1] <= most else f"more than {most:,}"
-        return [f"Another table of this size could give an m from {span[0]:,} to {high}."]
+        return [
+            f"Another table of this size could give an m from {span[0]:,} to {high} {self.unit}."
+        ]
 
     def caveats(self, risk: Risk | None) -> list[str]:
         """The same, only where a number should never be read without it."""
-        return [self.how(risk)] * (risk == "held-out" or not self.is_rate)
+        return [self.how(risk)] if risk == "held-out" or not self.is_rate else []

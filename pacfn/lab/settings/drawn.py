@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import cast
 
-from pacfn import Concept, Dataset, StdGen, _checks, label_data, never, sample_from
+from pacfn import Concept, Dataset, StdGen, _checks, never, sample_from
 from pacfn._checks import brief
 from pacfn._types import Int, X, Y
-from pacfn.columns.labels import NotTwoClasses
+from pacfn.columns.labels import NotTwoClasses, labelled
 from pacfn.lab.exact.error import Exact
 from pacfn.lab.quantities import snapped
 from pacfn.lab.report import cautions as say
@@ -24,6 +24,7 @@ from pacfn.rand.sequences import sample_size, values_in
 from pacfn.tracing.wrappers import untraced
 
 MAX_M = 100_000  # where a search gives up, unless told otherwise
+_LEAD = 6  # of heavy targets over light ones, at which no more are looked at
 _TARGETS = range(10, 101)  # how many are looked at, to say whether most are light
 
 
@@ -53,9 +54,9 @@ class Drawn(Setting[X, Y]):
 
     def source(self, m: int) -> Source[X, Y]:
         points = sample_from(m, self.problem.pac.distribution)
-        test = sample_from(self.test_size * (self.risk == "sampled"), self.problem.tested_on)
+        test = sample_from(self.test_size if self.risk == "sampled" else 0, self.problem.tested_on)
         return lambda target: then(
-            points, lambda xs: (label_data(target, xs), then(test, partial(label_data, target)))
+            points, lambda xs: (labelled(target, xs), then(test, partial(labelled, target)))
         )
 
     def judge(self, target: Concept[X, Y], test: Rand[Dataset[X, Y]]) -> Rand[Score[X, Y]]:
@@ -80,7 +81,7 @@ class Drawn(Setting[X, Y]):
 
     @cached_property
     def _exact(self) -> Exact:
-        return Exact(self.problem.tested_on, most=self.most_listed, tell=self.chosen)
+        return Exact(self.problem.tested_on, most=self.most_listed, asked=not self.chosen)
 
     def standard_errors(self) -> Setting[X, Y]:
         return _InParts(self.problem, self.risk, self.test_size)
@@ -119,10 +120,10 @@ class Drawn(Setting[X, Y]):
         idle = replace(self, problem=replace(problem, pac=pac), chosen=False).trials_at(0, gen)
         light = 0
         try:
-            for index in range(n):
-                light += idle(index).error <= self.epsilon
-                if 2 * (light + n - 1 - index) <= n:  # the rest cannot make it most
-                    break
+            for seen in range(1, n + 1):
+                light += idle(seen - 1).error <= self.epsilon
+                if seen - 2 * light >= _LEAD:
+                    return ()
         except (NotTwoClasses, NoExactError):
             return ()
         return say.light_targets(light, n, self.epsilon)

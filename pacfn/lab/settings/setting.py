@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, partial
 from typing import ClassVar, Generic, Literal, Self, TypeAlias
 
-from pacfn import Concept, Dataset, eval_rand
+from pacfn import Concept, Dataset, run_rand
 from pacfn._types import Int, X, Y
 from pacfn.estimators.learner import reporting
 from pacfn.lab.losses import Loss
@@ -17,8 +17,9 @@ from pacfn.lab.quantities import Quantity
 from pacfn.lab.report.cautions import Cautions
 from pacfn.lab.report.terms import Risk, Terms
 from pacfn.lab.settings.noise import noisy
+from pacfn.lab.settings.pool import Pool
 from pacfn.lab.trial import WORDS, Figure, Score, Source, Trial, trial
-from pacfn.learners import in_trial, learnable_size
+from pacfn.learners import TrialAware, in_trial, learnable_size
 from pacfn.rand.monad import Rand, then
 from pacfn.rand.stdgen import StdGen, skip
 
@@ -97,12 +98,8 @@ class Setting(ABC, Generic[X, Y]):
         """The least figure that can be had without learning, where that is known."""
         return math.inf
 
-    def luck(self) -> tuple["Setting[X, Y]", int, Cautions] | None:
-        """How to measure the luck of a fixed collection of examples, if all come from one.
-
-        That is a setting whose trials give a standard error in place of an error, then the size of
-        the collection, then any reason to think the standard error too small.
-        """
+    def pool(self) -> Pool | None:
+        """The fixed collection that all the examples come from, if there is one."""
         return None
 
     def standard_errors(self) -> "Setting[X, Y]":
@@ -153,11 +150,16 @@ class Setting(ABC, Generic[X, Y]):
         """The function from i to trial i, of those that start at `gen`."""
         pac, source, judge = self.problem.pac, noisy(self.problem, self.source(m)), self.judge
         learner, figure = reporting(pac.learn_fn), self.figure()
+        # A trial is only a description, so one serves for all unless the learner must be told.
+        shared = trial(pac.generate_concept, source, learner, judge, figure)
+        aware = isinstance(learner, TrialAware)
 
         def run(index: int) -> Trial[X, Y]:
             start = skip(gen, WORDS * index)
-            learn = in_trial(learner, start)
-            return eval_rand(trial(pac.generate_concept, source, learn, judge, figure), start)
+            if not aware:
+                return run_rand(shared, start)[0]
+            own = trial(pac.generate_concept, source, in_trial(learner, start), judge, figure)
+            return run_rand(own, start)[0]
 
         return run
 

@@ -10,24 +10,29 @@ from typing import NoReturn, Self, cast, final
 
 import numpy as np
 
-from pacfn import Concept, Dataset, StdGen, _checks
+from pacfn import Dataset, Do, Rand, StdGen, _checks, do, fork, sample_from
 from pacfn._types import Int, X, Y
 from pacfn.columns.lists import unzip, zipped
 from pacfn.columns.storage import Indices
 from pacfn.columns.tables import Table, TableRows
+from pacfn.estimators.learner import reporting
 from pacfn.lab.losses import Loss
 from pacfn.lab.problem import GivenLabels
 from pacfn.lab.report import cautions as say
 from pacfn.lab.report.cautions import Cautions
 from pacfn.lab.report.terms import Terms
+from pacfn.lab.settings.noise import noisy
+from pacfn.lab.settings.pool import Luck, Pool
 from pacfn.lab.settings.setting import NoExactError, Setting, Trend, sizes_below
 from pacfn.lab.tables.doubts import copied_rows, doubtful_labels, looks_continuous
-from pacfn.lab.tables.resampling import resamples, spread
+from pacfn.lab.tables.jackknife import share_of_the_worst, spread, worth
 from pacfn.lab.tables.splits import Rows, Split, shuffled
-from pacfn.lab.trial import Score, Source
+from pacfn.lab.trial import Source
+from pacfn.learners import run_learner
+from pacfn.rand.distributions.families import unit
 from pacfn.rand.facts import law_of
 from pacfn.rand.laws import Finite
-from pacfn.rand.monad import Rand, then
+from pacfn.rand.monad import then
 
 
 @final
@@ -63,20 +68,26 @@ class HeldOut(Setting[X, Y]):
         for name in ("test_distribution", "exact_error", "best_in_class"):
             if getattr(self.problem, name) is not None:
                 raise ValueError(f"{name} does not apply to a table, which is scored on its rows")
-        rows = (
-            law.values if isinstance(law := law_of(self.problem.pac.distribution), Finite) else None
-        )
-        if not (
-            type(rows) is TableRows and rows.table is self.table and len(rows) == len(self.table)
-        ):
+        if not self._draws_its_own_rows():
             raise ValueError(
                 "a table's examples are its own rows, so its distribution cannot be replaced; "
                 "call from_data again with the rows that you want"
             )
 
+    def _draws_its_own_rows(self) -> bool:
+        law = law_of(self.problem.pac.distribution)
+        if not (isinstance(law, Finite) and type(law.values) is TableRows):
+            return False
+        return law.values.table is self.table and len(law.values) == len(self.table)
+
     @property
     def table(self) -> Table:
         return self.given.table
+
+    @property
+    def scored(self) -> Table:
+        """Where the rows that are scored come from."""
+        return self.split.test or self.table
 
     @cached_property
     def split(self) -> Split:
@@ -87,22 +98,28 @@ class HeldOut(Setting[X, Y]):
         split = self.split
         return super().terms._replace(unit=split.unit, rows_each=split.rows_each, split=split.note)
 
+    def feature_names(self) -> list[str]:
+        return self.table.features.names
+
+    # A trial's examples
+
     def source(self, m: int) -> Source[X, Y]:
-        return lambda _: then(self._draw(m), self._examples)
+        return self._source(self._rows(m))
+
+    def _rows(self, m: int) -> Rand[Rows]:
+        return self.split.draw(m, max(m, self.largest))
+
+    def _source(self, rows: Rand[Rows]) -> Source[X, Y]:
+        def examples(drawn: Rows) -> tuple[Dataset[X, Y], Rand[Dataset[X, Y]]]:
+            train, test = drawn
+            return _examples_at(self.table, train), Rand.from_value(_examples_at(self.scored, test))
+
+        return lambda _: then(rows, examples)
+
+    # Its sizes
 
     def up_to(self, largest: int) -> Self:
         return replace(self, largest=largest) if largest > self.split.usual else self
-
-    def _draw(self, m: int) -> Rand[Rows]:
-        return self.split.draw(m, max(m, self.largest))
-
-    @property
-    def _scored(self) -> Table:
-        return self.split.test or self.table
-
-    def _examples(self, rows: Rows) -> tuple[Dataset[X, Y], Rand[Dataset[X, Y]]]:
-        train, test = rows
-        return examples_at(self.table, train), Rand.from_value(examples_at(self._scored, test))
 
     def available(self, m: Int, name: str) -> int:
         if (m := _checks.whole(name, m, 0)) > self.split.most:
@@ -123,8 +140,7 @@ class HeldOut(Setting[X, Y]):
     def trend(self) -> Trend:
         return "δ may rise"  # as fewer rows are held out
 
-    def feature_names(self) -> list[str]:
-        return self.table.features.names
+    # Its cautions
 
     def cautions_at(self, m: int) -> Cautions:
         def too_few(size: int) -> bool:
@@ -135,62 +151,61 @@ class HeldOut(Setting[X, Y]):
         return say.few_held_out(bisect_left(range(m), True, key=too_few), self.epsilon)
 
     def cautions(self, m: int, gen: StdGen, trials: int) -> Cautions:
-        of_labels = doubtful_labels(self.table) if self.loss.counts_mistakes else ()
-        of_copies = copied_rows(self.table, self._scored, self._draw(m), m, self.terms)
-        return self._of_constants() + of_labels + self.split.cautions + of_copies
+        answer, loss = self._best_constant
+        found = say.epsilon_like_a_score(self.epsilon, self.terms)
+        if self.loss.is_reversed(self._all_scored(), loss):
+            found += say.reversed_loss()
+        else:
+            found += say.constant_will_do(answer, self.baseline(), self.epsilon, self.terms)
+        if self.loss.counts_mistakes:
+            found += doubtful_labels(self.table)
+        found += self.split.cautions
+        return found + copied_rows(self.table, self.scored, self._rows(m), m, self.terms)
 
     def baseline(self) -> float:
-        return self.quantity.of_constant(self._best_constant[1])
-
-    def luck(self) -> tuple[Setting[X, Y], int, Cautions]:
-        plain = replace(self.problem, gap=False, noisy_test=False)
-        available = round(len(self.table) / self.split.rows_each)
-        narrow = self._of_rare_class() + self.split.forecast_cautions
-        return _Luck(plain, self.risk, self.test_size, self.given), available, narrow
+        _, loss = self._best_constant
+        return self.quantity.of_constant(loss)
 
     @cached_property
     def _best_constant(self) -> tuple[str, float]:
+        """The best answer that ignores the row, in words, and its loss."""
         return min(self.loss.of_constants(self._all_scored()), key=lambda each: each[1])
 
     def _all_scored(self) -> Dataset[X, Y]:
-        return examples_at(self._scored, np.arange(len(self._scored)))
+        return _examples_at(self.scored, np.arange(len(self.scored)))
 
-    def _of_constants(self) -> Cautions:
-        if self.loss.is_reversed(self._all_scored(), self._best_constant[1]):
-            return say.reversed_loss()
-        return say.constant_will_do(
-            self._best_constant[0], self.baseline(), self.epsilon, self.terms
+    # The luck of the table
+
+    def pool(self) -> Pool:
+        count = worth(self._blocks) * self.split.ever_scored
+        rarest = min(Counter(self.scored.labels).values()) / len(self.scored)
+        return Pool(
+            size=round(len(self.table) / self.split.rows_each),
+            worth=count,
+            fewest=count if self.loss.counts_mistakes else max(1, count * rarest),
+            shuffled=self.split.test is None and self.split.widely is None,
+            luck=partial(_luck, self, count),
+            cautions=self.split.forecast_cautions,
         )
 
-    def _of_rare_class(self) -> Cautions:
-        if self.loss.counts_mistakes or looks_continuous(self.table):
-            return ()
-        rarest = min(Counter(self.table.labels).values()) / len(self.table)
-        return say.narrow_range(rarest, self.terms)
+    @property
+    def _blocks(self) -> Indices:
+        return np.arange(len(self.scored)) if self.split.blocks is None else self.split.blocks
 
 
-class _Luck(HeldOut[X, Y]):
-    """The same trials, but each gives the standard error of its loss over a whole table."""
-
-    def _draw(self, m: int) -> Rand[Rows]:
-        return (self.split.widely or self.split.draw)(m, m)
-
-    def judge(self, target: Concept[X, Y], test: Rand[Dataset[X, Y]]) -> Rand[Score[X, Y]]:
-        return test.bind(self._standard_error)
-
-    def _standard_error(self, examples: Dataset[X, Y]) -> Rand[Score[X, Y]]:
-        rows, split = cast("TableRows[X]", unzip(examples)[0]).rows, self.split
-        whole = len(rows) if split.widely else len(self._scored)
-
-        def score(draws: list[Indices], share: float, hypothesis: Concept[X, Y]) -> float:
-            found = spread(self.loss, examples, draws, hypothesis) * math.sqrt(
-                share * len(rows) / whole
-            )
-            return max(found, self.loss.step(whole))  # no mistake in n rows still allows 1/n
-
-        blocks = rows if split.blocks is None else split.blocks[rows]
-        return then(resamples(blocks), lambda drawn: partial(score, *drawn))
+@do
+def _luck(setting: HeldOut[X, Y], count: float, m: int) -> Do[Luck]:
+    problem, split, loss = replace(setting.problem, noisy_test=False), setting.split, setting.loss
+    source = noisy(problem, setting._source((split.widely or split.draw)(m, m)))
+    examples, test = yield from fork(source(setting.given))
+    hypothesis = yield from run_learner(reporting(problem.pac.learn_fn), examples)
+    scored = yield from test
+    blocks = setting._blocks[cast("TableRows[X]", unzip(scored)[0]).rows]
+    keys = yield from sample_from(int(blocks.max()) + 1, unit)
+    error = spread(loss, hypothesis, scored, blocks, keys) / math.sqrt(count)
+    amounts = looks_continuous(setting.table) and not loss.counts_mistakes
+    return Luck(error, share_of_the_worst(loss, hypothesis, scored) if amounts else 0.0)
 
 
-def examples_at(table: Table, rows: Indices) -> Dataset[X, Y]:
+def _examples_at(table: Table, rows: Indices) -> Dataset[X, Y]:
     return zipped(TableRows(table, rows), table.labels.take(rows))

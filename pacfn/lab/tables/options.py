@@ -15,7 +15,12 @@ from pacfn.lab.tables.splits import Split
 
 
 def choose_split(
-    table: Table, groups: Indices | None, horizon: int | None, stratify: bool, test: Table | None
+    table: Table,
+    groups: Indices | None,
+    horizon: int | None,
+    stratify: bool,
+    test: Table | None,
+    test_groups: Indices | None,
 ) -> Split:
     if not isinstance(stratify, bool | np.bool_):
         raise TypeError(f"stratify must be True or False, got {_checks.brief(stratify)}")
@@ -40,9 +45,10 @@ def choose_split(
     )
     split = split if groups is None else splits.grouped(groups, split)
     if test is not None:
-        known, split = set(table.labels), splits.tested_on(test, split)
+        known, split = set(table.labels), splits.tested_on(test, test_groups, split)
         new = [] if looks_continuous(table) else [y for y in test.labels if y not in known]
-        return split._replace(cautions=split.cautions + say.new_labels(new))
+        ungrouped = say.ungrouped_test() if groups is not None and test_groups is None else ()
+        return split._replace(cautions=say.new_labels(new) + ungrouped)
     # A column of dates that is in no order, such as of births, is no sign of a time series.
     times = [each.column for each in dates if each.column is None or each.in_order]
     return split._replace(cautions=say.shuffled_dates(times[0])) if times else split

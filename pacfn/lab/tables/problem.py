@@ -1,23 +1,28 @@
 """`from_data`: a user's table, checked and made into a problem."""
 
-from collections.abc import Iterable, Mapping, Sized
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from dataclasses import replace
 from inspect import unwrap
-from typing import Any, Never, Protocol, overload
+from typing import Any, Generic, Never, Protocol, TypeAlias, TypedDict, Unpack, overload
 
 import numpy as np
+from typing_extensions import TypeVar
 
 from pacfn import Learner, PACTuple, Rand, _checks, choice
 from pacfn._checks import brief
-from pacfn._types import X, Y
+from pacfn._types import A, A_co, Y
 from pacfn.columns import Column, pack
 from pacfn.columns.labels import labels_in
+from pacfn.columns.storage import Indices
 from pacfn.columns.tables import Features, Table, TableRows, as_values
 from pacfn.estimators.learner import Estimator
-from pacfn.lab.losses import FunctionLoss, Loss, LossFunction
+from pacfn.lab.losses import FunctionLoss, Loss, LossFunction, LossOf
 from pacfn.lab.problem import Problem
 from pacfn.lab.tables.held_out import TableLabels
 from pacfn.lab.tables.options import choose_split, codes_of
+
+X = TypeVar("X", default=object)  # so that a learner of any points leaves none unknown
+_Kind = TypeVar("_Kind", bound=np.generic, covariant=True)
 
 
 class Tabular(Protocol):
@@ -27,12 +32,48 @@ class Tabular(Protocol):
     def shape(self) -> object: ...
 
 
+TestSet: TypeAlias = tuple[A, Iterable[Y]] | tuple[A, Iterable[Y], Iterable[object]]
+
+
 class Scorer(Protocol):
     """What scikit-learn's `make_scorer` gives."""
 
     def __call__(self, estimator: Never, features: Never, labels: Never, /) -> object: ...
 
 
+class _Labels(Protocol[_Kind, A_co]):
+    """A NumPy array of labels."""
+
+    @property
+    def dtype(self) -> np.dtype[_Kind]: ...
+    def __iter__(self) -> Iterator[A_co]: ...
+
+
+class _Options(TypedDict, Generic[A, Y], total=False):
+    scoring: str | Scorer | None
+    groups: Iterable[object] | None
+    horizon: int | None
+    stratify: bool
+    test: TestSet[A, Y] | None
+    params: Mapping[str, object] | None
+
+
+_Number: TypeAlias = np.int64 | np.float64
+_Stored = TypeVar("_Stored", bound=np.generic)
+_Amount = TypeVar("_Amount", bound=float)
+
+
+# The overloads say what the arrays of a loss hold, and that an array does not tell its points.
+@overload
+def from_data(
+    features: Tabular,
+    labels: _Labels[_Stored, Y],
+    learn_fn: Learner[X, Y],
+    epsilon: float,
+    *,
+    loss: LossOf[_Stored],
+    **options: Unpack[_Options[Tabular, Y]],
+) -> Problem[X, Y]: ...
 @overload
 def from_data(
     features: Tabular,
@@ -41,27 +82,37 @@ def from_data(
     epsilon: float,
     *,
     loss: LossFunction | None = None,
-    scoring: str | Scorer | None = None,
-    groups: Iterable[object] | None = None,
-    horizon: int | None = None,
-    stratify: bool = False,
-    test: tuple[Tabular, Iterable[Y]] | None = None,
-    params: Mapping[str, object] | None = None,
+    **options: Unpack[_Options[Tabular, Y]],
 ) -> Problem[X, Y]: ...
 @overload
 def from_data(
-    features: Iterable[X],
+    features: Tabular | Iterable[X],
+    labels: Sequence[bool],
+    learn_fn: Learner[X, bool],
+    epsilon: float,
+    *,
+    loss: LossOf[np.bool_],
+    **options: Unpack[_Options[Tabular | Iterable[X], bool]],
+) -> Problem[X, bool]: ...
+@overload
+def from_data(
+    features: Tabular | Iterable[X],
+    labels: Sequence[_Amount],
+    learn_fn: Learner[X, _Amount],
+    epsilon: float,
+    *,
+    loss: LossOf[_Number],
+    **options: Unpack[_Options[Tabular | Iterable[X], _Amount]],
+) -> Problem[X, _Amount]: ...
+@overload
+def from_data(
+    features: Tabular | Iterable[X],
     labels: Iterable[Y],
     learn_fn: Learner[X, Y],
     epsilon: float,
     *,
     loss: LossFunction | None = None,
-    scoring: str | Scorer | None = None,
-    groups: Iterable[object] | None = None,
-    horizon: int | None = None,
-    stratify: bool = False,
-    test: tuple[Iterable[X], Iterable[Y]] | None = None,
-    params: Mapping[str, object] | None = None,
+    **options: Unpack[_Options[Tabular | Iterable[X], Y]],
 ) -> Problem[X, Y]: ...
 def from_data(
     features: Tabular | Iterable[X],
@@ -74,7 +125,7 @@ def from_data(
     groups: Iterable[object] | None = None,
     horizon: int | None = None,
     stratify: bool = False,
-    test: tuple[Tabular | Iterable[X], Iterable[Y]] | None = None,
+    test: TestSet[Tabular | Iterable[X], Y] | None = None,
     params: Mapping[str, object] | None = None,
 ) -> Problem[X, Y]:
     """The problem of learning a table's labels from some of its rows, with the others held out.
@@ -91,7 +142,7 @@ def from_data(
         groups: each row's group, such as its patient. Groups stay whole, and m counts them.
         horizon: the rows are in time order, and a trial is scored on this many after its own.
         stratify: each sample has the table's shares of the classes.
-        test: `(features, labels)` of a fixed test set.
+        test: `(features, labels)` of a fixed test set, or `(features, labels, groups)`.
 
     `params` go to the model's `fit`, as in `cross_val_score`. Any that has an entry for each row,
     such as `sample_weight`, is cut to the sample.
@@ -106,8 +157,8 @@ def from_data(
             f"every label is {brief(*classes)}; a single class leaves nothing to learn"
         )
     codes = None if groups is None else codes_of(_column("group", groups, features, len(table)))
-    held = None if test is None else _test_set(table, test)
-    split = choose_split(table, codes, horizon, stratify, held)
+    held, held_codes = (None, None) if test is None else _test_set(table, test)
+    split = choose_split(table, codes, horizon, stratify, held, held_codes)
     given = TableLabels(table, split, _loss(loss, scoring, [table.labels, (held or table).labels]))
     points = choice(TableRows[X](table, np.arange(len(table))))
     pac = PACTuple(
@@ -149,11 +200,16 @@ def _loss(
     return ScoreLoss(scoring, labels)
 
 
-def _test_set(table: Table, test: object) -> Table:
-    if not (isinstance(test, tuple | list) and len(test) == 2):
-        raise TypeError(f"test must be a pair (features, labels), got {brief(test)}")
+def _test_set(table: Table, test: object) -> tuple[Table, Indices | None]:
+    if not (isinstance(test, tuple | list) and len(test) in (2, 3)):
+        raise TypeError(
+            f"test must be a pair (features, labels), or (features, labels, groups), got "
+            f"{brief(test)}"
+        )
+    features, labels, *groups = test
     try:
-        held = _table(*test)
+        held = _table(features, labels)
+        codes = codes_of(_column("group", groups[0], features, len(held))) if groups else None
     except ValueError as error:
         raise ValueError(f"in the test set, {error}") from None
     ours, theirs = table.features.columns, held.features.columns
@@ -167,7 +223,7 @@ def _test_set(table: Table, test: object) -> Table:
             f"the test set's labels, such as {brief(held.labels[0])}, are of another kind than "
             f"the table's, such as {brief(table.labels[0])}"
         )
-    return held
+    return held, codes
 
 
 def _table(features: object, labels: Iterable[object]) -> Table:

@@ -59,6 +59,16 @@ class ScoreLoss(ArrayLoss):
                 return UNDEFINED
             raise
 
+    def epsilon_for(self, score: float) -> float:
+        if not self.terms.is_score:  # its sign is scikit-learn's, and may be left off
+            return abs(score)
+        if not self.limits.low < 1 - score <= self.limits.high or score >= 1:
+            raise ValueError(
+                f"--score must be a value of {self.terms.loss} below its best, which is 1, such as "
+                f"0.95 or 95%, got {score:g}"
+            )
+        return round(1 - score, 15)
+
     def _divides_by_zero(self, answers: Answers[X, Y], points: Column[X], label: object) -> bool:
         """On rows that all have one label. scikit-learn would warn, and put 0 for 0/0."""
         options = self._scorer._kwargs

@@ -43,6 +43,8 @@ class Split(NamedTuple):
     widely: Draw | None = None
     """A draw that scores every row that any trial might, where one trial scores only a few."""
     forecast_cautions: Cautions = ()
+    ever_scored: float = 1
+    """The share of the rows that any trial might score."""
 
 
 def shuffled(n: int) -> Split:
@@ -93,6 +95,7 @@ def in_time_order(n: int, horizon: int) -> Split:
         blocks=np.arange(n) // math.isqrt(n),
         widely=partial(_later_half, n, half),
         forecast_cautions=rough_in_time(),
+        ever_scored=1 - half / n,
     )
 
 
@@ -107,7 +110,7 @@ def _in_time_order(n: int, horizon: int, half: int, m: int, largest: int) -> Ran
     return then(cuts, lambda cut: (np.arange(cut - m, cut), np.arange(cut, cut + horizon)))
 
 
-def tested_on(test: Table, inner: Split) -> Split:
+def tested_on(test: Table, groups: Indices | None, inner: Split) -> Split:
     """Train as `inner` does, and score a fixed test set, so that m may reach every row."""
     return inner._replace(
         draw=partial(_tested_on, len(test), inner.draw),
@@ -116,7 +119,7 @@ def tested_on(test: Table, inner: Split) -> Split:
         scored=partial(_always, len(test)),
         note=f"{inner.note} Every trial is scored on one test set of {len(test):,} rows.".strip(),
         test=test,
-        blocks=None,
+        blocks=groups,
     )
 
 

@@ -35,7 +35,7 @@ class Lanes:
         """Where each of `n` draws in a row would start, at `width` words a draw."""
         offsets = _RAMP[:n] if n <= _BLOCK else np.arange(n, dtype=np.uint64)
         stride = width * gen.gamma & WORD
-        return Lanes(seed=gen.seed, gamma=gen.gamma, stride=stride, offsets=offsets)
+        return Lanes(gen.seed, gen.gamma, stride, offsets)
 
     @property
     def size(self) -> int:
@@ -74,7 +74,7 @@ class Lanes:
     def draw(self, decode: Callable[[Words], Array]) -> Array:
         """`decode` of each lane's next word. It may overwrite the words."""
         offsets = self.offsets
-        if len(offsets) <= _BLOCK:
+        if offsets.size <= _BLOCK:
             return decode(self._words(offsets))
         first = decode(self._words(offsets[:_BLOCK]))
         out = np.empty(len(offsets), first.dtype)
@@ -84,8 +84,8 @@ class Lanes:
         return out
 
     def _words(self, offsets: Words) -> Words:
-        z = offsets * np.array(self.stride, np.uint64)
-        z += np.array(self.seed + self.gamma & WORD, np.uint64)
+        z = offsets * np.uint64(self.stride)
+        z += np.uint64(self.seed + self.gamma & WORD)
         # `stdgen.mix`, in place.
         high = z >> _SHIFT
         z ^= high

@@ -9,8 +9,8 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
-from typing import Any, NamedTuple, TypeAlias
+from functools import cache, cached_property, partial
+from typing import Any, NamedTuple, TypeAlias, final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,6 +37,7 @@ class Scan(NamedTuple):
     pick: Callable[[Places], Column[Any]]
 
 
+@final
 @dataclass(frozen=True, eq=False)
 class Varying:
     """The width of a draw that uses more words at some times than at others.
@@ -100,13 +101,18 @@ def in_turn(parts: Sequence[Layout | None], times: int, listed: bool) -> Layout 
     return varying(Varying(partial(_scan_rows, layouts * times, listed)), depth) if few else None
 
 
-def draw_column(layout: Layout, n: int, gen: StdGen) -> Drawn | None:
-    """`n` draws in a row, and the generator after them; None if one at a time is better."""
+@cache
+def _keep_freed_memory() -> None:
     # Until glibc has once freed a large block, it returns each sample's arrays to the system, and
     # trials can take three times as long: see M_MMAP_THRESHOLD in mallopt(3). No page is touched.
     np.empty(2**23, np.uint8)
+
+
+def draw_column(layout: Layout, n: int, gen: StdGen) -> Drawn | None:
+    """`n` draws in a row, and the generator after them; None if one at a time is better."""
+    _keep_freed_memory()
     width = layout.width
-    if isinstance(width, int):
+    if type(width) is not Varying:
         return layout.decode(Lanes.along(gen, n, width)), skip(gen, n * width)
     if width.shortcut:
         return width.shortcut(n, gen)
@@ -177,7 +183,7 @@ def _scan_map(function: Callable[[Any], object], inner: Layout, lanes: Lanes, sp
 def _decode_rows(
     layouts: list[Layout], widths: list[int], times: int, listed: bool, lanes: Lanes
 ) -> Column[object]:
-    n, first, total = lanes.size, layouts[0], len(layouts) * times
+    n, first, total = lanes.offsets.size, layouts[0], len(layouts) * times
     if n * total <= _TOGETHER and layouts.count(first) == len(layouts):
         column = first.decode(lanes.repeated(total, widths[0]))
         parts = [column.take(slice(at, at + n)) for at in range(0, n * total, n)]

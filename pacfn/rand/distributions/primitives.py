@@ -55,7 +55,7 @@ def _draw(one: Callable[[int], A], gen: StdGen) -> tuple[A, StdGen]:
 
 
 def _decode(many: Callable[[Words], Array], kind: str, lanes: Lanes) -> Column[object]:
-    return Lazy(partial(lanes.draw, many), len(lanes.offsets), kind)
+    return Lazy(partial(lanes.draw, many), lanes.offsets.size, kind)
 
 
 def _float(word: int) -> float:

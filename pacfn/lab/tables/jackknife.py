@@ -1,0 +1,56 @@
+"""How far a loss would move with other rows to score it on: leave some out, and see."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from pacfn import Concept, Dataset
+from pacfn._types import X, Y
+from pacfn.columns import pack
+from pacfn.columns.labels import classify
+from pacfn.columns.lists import unzip
+from pacfn.columns.storage import Indices
+from pacfn.lab.losses import UNDEFINED, Loss
+
+_PARTS = 16
+_MOST_BLOCKS = 2000  # that are scored; more would only cost predictions
+_WORST = 0.02  # of the rows
+
+
+def worth(blocks: Indices) -> float:
+    """How many independent blocks of one size these rows are worth. Each row names its block."""
+    sizes = np.bincount(blocks).astype(float)
+    return float(sizes.sum() ** 2 / (sizes**2).sum())
+
+
+def spread(
+    loss: Loss,
+    hypothesis: Concept[X, Y],
+    examples: Dataset[X, Y],
+    blocks: Indices,
+    keys: Sequence[float],
+) -> float:
+    """The loss's standard deviation on one block's worth of rows; infinite if it cannot be told.
+
+    The blocks are dealt into parts, in the order of their random `keys`, and each part is left
+    out in turn.
+    """
+    names, blocks = np.unique(blocks, return_inverse=True)
+    ranks = np.asarray(keys)[names].argsort().argsort()[blocks]
+    used, parts = ranks < _MOST_BLOCKS, min(_PARTS, len(names))
+    kept = [(used & (ranks % parts != part)).nonzero()[0] for part in range(parts)]
+    losses = [loss(hypothesis, pack(examples).take(rows)) for rows in kept if len(rows)]
+    defined = [each for each in losses if each != UNDEFINED]
+    if len(defined) < 3:
+        return math.inf
+    return float(np.std(defined)) * math.sqrt((parts - 1) * worth(blocks[used]))
+
+
+def share_of_the_worst(loss: Loss, hypothesis: Concept[X, Y], examples: Dataset[X, Y]) -> float:
+    """How much of the loss goes with the fiftieth of the rows whose amounts are missed by most."""
+    points, labels = unzip(examples)
+    misses = abs(classify(hypothesis, points).array.astype(float) - labels.array)
+    rest = np.sort(misses.argsort()[: -math.ceil(_WORST * len(misses))])
+    whole = loss(hypothesis, examples)
+    return 1 - loss(hypothesis, pack(examples).take(rest)) / whole if len(rest) and whole else 0.0
