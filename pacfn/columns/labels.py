@@ -8,7 +8,7 @@ import numpy as np
 from pacfn._checks import Undrawn, brief, plain
 from pacfn._types import X, Y
 from pacfn.columns.lists import fmap, unzip
-from pacfn.columns.storage import Column, Flat, Mask, Rows, Scalars, pack
+from pacfn.columns.storage import Column, Flat, Mask, Scalars, pack
 
 _BOOL = np.dtype(bool)
 _ONE_LABEL = "an example must hold one label and a concept must return one label"
@@ -61,12 +61,6 @@ def labels_in(values: Iterable[Y]) -> Column[Y]:
 def classify(concept: Callable[[X], Y], points: Sequence[X]) -> Column[Y]:
     """The concept's label for each point."""
     return labels_in(fmap(concept, points))
-
-
-def labelled(concept: Callable[[X], Y], points: Sequence[X]) -> Column[tuple[X, Y]]:
-    """`label_data`, without the layers that let it read like the article."""
-    column = pack(points)
-    return Rows((column, labels_in(fmap(concept, column))))
 
 
 def bit(value: object) -> bool:

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import cast
 
-from pacfn import Concept, Dataset, StdGen, _checks, never, sample_from
+from pacfn import Concept, Dataset, StdGen, _checks, label_data, never, sample_from
 from pacfn._checks import brief
 from pacfn._types import Int, X, Y
-from pacfn.columns.labels import NotTwoClasses, labelled
+from pacfn.columns.labels import NotTwoClasses
 from pacfn.lab.exact.error import Exact
 from pacfn.lab.quantities import snapped
 from pacfn.lab.report import cautions as say
@@ -56,7 +56,7 @@ class Drawn(Setting[X, Y]):
         points = sample_from(m, self.problem.pac.distribution)
         test = sample_from(self.test_size if self.risk == "sampled" else 0, self.problem.tested_on)
         return lambda target: then(
-            points, lambda xs: (labelled(target, xs), then(test, partial(labelled, target)))
+            points, lambda xs: (label_data(target, xs), then(test, partial(label_data, target)))
         )
 
     def judge(self, target: Concept[X, Y], test: Rand[Dataset[X, Y]]) -> Rand[Score[X, Y]]:
