@@ -38,7 +38,7 @@ MOVED = {
     "rand.integers": "rand.distributions.integers",
     "rand.lanes": "rand.arrays.lanes",
     "rand.layouts": "rand.arrays.layouts",
-    "rand.monad": "_retired",
+    "rand.monad": "rand.sampling _retired",
     "rand.primitives": "rand.distributions.primitives rand.distributions.integers",
     "rand.scipy_laws": "rand.distributions.scipy_laws",
     "rand.sequences": "rand.distributions.listed",

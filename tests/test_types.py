@@ -39,8 +39,15 @@ assert_type(pac, p.PACTuple[float, bool])
 assert_type(p.eval_rand(p.estimate_delta(pac, 10, 10), gen), float)
 assert_type(p.run_rand(p.pac_evaluate(pac, 10), gen), tuple[bool, p.StdGen])
 assert_type(p.eval_rand_io(p.output_data(pac, 1, 1, 1)), IO[str])
-assert_type(p.sample_from(3, p.random_point), p.Rand[Sequence[tuple[float, float]]])
-assert_type(p.label_data(p.never, [1.5]), Sequence[tuple[float, bool]])
+assert_type(p.sample_from(3, p.random_point), p.Rand[p.Sample[tuple[float, float]]])
+assert_type(p.label_data(p.never, [1.5]), p.Sample[tuple[float, bool]])
+drawn = p.eval_rand(p.sample_from(3, point), gen)
+assert_type(drawn + drawn, p.Sample[float])
+assert_type([0.5] + drawn[1:], p.Sample[float])
+released_sample: p.Rand[Sequence[float]] = p.sample_from(3, point)
+learned = p.learn_interval(p.label_data(p.never, drawn) + p.label_data(p.always, drawn))
+if isinstance(learned, p.Interval):
+    assert_type(learned.lower, float)
 assert_type(point.map(lambda x: x > 0).bind(lambda b: p.random_int(0, b)), p.Rand[int])
 assert_type(p.fork(p.sequence([point])), p.Rand[Sequence[float]])
 assert_type(p.tuple_of(point, p.random_bool), p.Rand[tuple[float, bool]])
@@ -84,6 +91,7 @@ def colours() -> p.Distribution[p.Concept[float, str]]:
     return p.choice([colour])
 
 named = p.PACTuple(point, colours(), p.randomised(guess), 0.1)
+assert_type(p.run_learner(named.learn_fn, [(0.5, "red")]), p.Rand[Callable[[float], str]])
 assert_type(lab.Problem(named), lab.Problem[float, str])
 assert_type(p.eval_rand(lab.run_trial(named, 5), gen), lab.Trial[float, str])
 assert_type(p.eval_rand(lab.measure_curve(named, [5], 9), gen)[0].ci_low, float)
@@ -116,6 +124,8 @@ assert_type(bounds.holdout_size(0.1, 0.1), int)
 
 # NumPy's own types hold Any, so these are checked without that rule.
 WITH_NUMPY = """
+from typing import assert_type
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -126,6 +136,11 @@ def absolute(labels: NDArray[np.float64], predictions: NDArray[np.float64]) -> f
     return float(np.abs(labels - predictions).sum())
 
 lab.Problem(p.interval_pac, loss=absolute)
+rows: NDArray[np.float64] = np.zeros((3, 2))
+assert_type(lab.from_data(rows, [True], lambda _: p.never, 0.1), lab.Problem[object, bool])
+lab.from_data(rows, [True], lambda _: p.never, 0.1, loss=absolute, test=(rows, [True], [1]))
+lab.from_data([1.5], [True], p.learn_stump, 0.1, loss=lambda y, guess: float(np.sum(y != guess)))
+lab.from_data(rows, [True], lambda _: p.never, 0.1, params={"sample_weight": [1.0]})
 m = np.int64(5)
 p.sample_from(m, p.random_float)
 p.estimate_delta(p.interval_pac, m, m)
@@ -145,6 +160,7 @@ BAD = [
     "lab.Problem(p.box_pac, bounds=[bounds.vc_lower(4)])",
     "p.traced(3)",
     "testing.assert_agrees(p.interval_pac, p.learn_box)",
+    "lab.from_data([1.5], [True], p.learn_stump, 0.1, loss=lambda y, _: y.no_such_method())",
 ]
 
 

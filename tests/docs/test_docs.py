@@ -162,10 +162,10 @@ def test_classes_of_ones_own(name, monkeypatch, capsys):
     low, high, enough = map(
         int, re.search(r"(?s)interval (\d+) to (\d+).*sufficient: (\d+)", printed).groups()
     )
-    assert low <= (truth or low) <= high < enough
-    assert re.findall(r"(\d+) labellings; Cover: \1\n", printed) == ["14", "32"] * (
-        name == "half_spaces"
-    )
+    assert 0 < low <= high < enough
+    assert truth is None or low <= truth <= high
+    if name == "half_spaces":
+        assert re.findall(r"(\d+) labellings; Cover: \1\n", printed) == ["14", "32"]
 
 
 def printed_by(name, trials, monkeypatch, capsys):

@@ -1,5 +1,6 @@
 """The rest of Control.Monad.Random, and the exact distribution of a finite Rand."""
 
+import math
 from collections import Counter
 from itertools import permutations
 
@@ -12,7 +13,7 @@ from scipy import stats
 from support import TAIL, agrees, draw, gens
 
 import pacfn as p
-from pacfn import lab
+from pacfn import lab, testing
 
 
 @p.do
@@ -203,3 +204,32 @@ def test_a_die_that_is_rolled_again_is_given_up_on_soon(again):
 
     assert p.outcomes(die) == Nothing
     assert len(rolls) < 5000  # going through every shorter path first takes 370,000
+
+
+def test_the_cost_follows_the_number_of_values():
+    best = p.vector_of(4, p.random_int(1, 6)).map(max)
+    found = p.outcomes(p.vector_of(2, best).map(sum)).unwrap()
+    assert sorted(found) == [*range(2, 13)]
+    assert found[12] == pytest.approx((1 - (5 / 6) ** 4) ** 2)
+    heads = p.Rand.from_value(0)
+    for _ in range(60):
+        heads = heads.bind(lambda n: p.random_int(n, n + 1))
+    assert p.outcomes(heads).unwrap()[30] == pytest.approx(math.comb(60, 30) / 2**60)
+
+
+def test_values_that_are_equal_but_differ_are_not_merged_on_the_way():
+    values = [1, True, 1.0, (1,), (True,), 0.0, -0.0]
+    found = p.outcomes(p.choice(range(7)).map(values.__getitem__).map(repr)).unwrap()
+    assert list(found) == list(map(repr, values))
+
+
+def test_values_that_cannot_be_hashed_may_come_on_the_way():
+    lists = p.random_int(1, 3).map(lambda n: [0] * n if n > 1 else ())
+    assert p.outcomes(lists.map(len)).unwrap() == pytest.approx({0: 1 / 3, 2: 1 / 3, 3: 1 / 3})
+
+
+def test_a_mapped_distribution_has_exact_error_when_that_is_asked_for():
+    dice = p.vector_of(2, p.random_int(1, 6)).map(sum)
+    pac = p.PACTuple(dice, p.Rand.from_value(p.Interval(6, 8)), lambda _: p.Interval(7, 8), 0.1)
+    assert draw(lab.run_trial(pac, 3, risk="exact")).error == pytest.approx(5 / 36)
+    assert testing.check_delta(pac, 3, 0.1, budget=1).risk == "sampled"

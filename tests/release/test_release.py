@@ -14,6 +14,32 @@ from pacfn._moved import MOVED
 
 RELEASES = (first_release, second_release, third_release)
 
+# The public names that each module defined, in a release before it moved.
+DEFINED = {
+    "concepts.estimators": "from_estimator",
+    "lab.complexity": "Complexity sample_complexity",
+    "lab.curves": "Curve measure_curve",
+    "lab.estimate": "Estimate",
+    "lab.experiment": "run_trial",
+    "lab.figures": "plot_complexity plot_curve plot_errors",
+    "lab.picture": "plot_trial",
+    "lab.problem": "Learnable Problem Risk",
+    "lab.risk": "true_error",
+    "lab.shattering": "labellings shatters",
+    "lab.tables": "from_data",
+    "lab.trials": "Trials measure_delta run_trials",
+    "lab.vc": "VCDimension vc_dimension",
+    "rand.coins": "randomised",
+    "rand.combinators": "mixture such_that",
+    "rand.distributions": "bernoulli choice normal uniform weighted",
+    "rand.families": "bernoulli normal uniform",
+    "rand.integers": "random_int",
+    "rand.monad": "Do Rand do eval_rand eval_rand_io fork lift_rand run_rand",
+    "rand.primitives": "random_bool random_double random_float random_int random_word64",
+    "rand.scipy_laws": "from_scipy",
+    "rand.sequences": "sequence shuffle traverse tuple_of vector_of",
+}
+
 
 def differences(old, new, path=""):
     if isinstance(old, dict) and isinstance(new, dict):
@@ -51,13 +77,10 @@ def test_types_that_gained_a_label_parameter_still_take_one_argument():
 
 
 @pytest.mark.parametrize("old", MOVED)
-def test_each_old_module_leads_to_new_ones(old):
-    module = import_module(f"pacfn.{old}")
-    for home in MOVED[old].split():
-        names = [name for name in vars(import_module(f"pacfn.{home}")) if not name.startswith("__")]
-        assert names
-        assert all(hasattr(module, name) for name in names)
-    assert not hasattr(module, "no_such_name")
+def test_each_old_module_gives_a_star_import_the_public_names_that_it_defined(old):
+    exec(f"from pacfn.{old} import *", names := {})
+    assert set(DEFINED.get(old, "").split()) <= set(names)
+    assert not hasattr(import_module(f"pacfn.{old}"), "no_such_name")
 
 
 def test_public_names_import_from_their_old_modules():

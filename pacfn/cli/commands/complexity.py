@@ -113,7 +113,7 @@ def complexity(
         )
 
     try:
-        with terminal.progress(name, total, loading.hint(choice, first), pulse=True) as advance:
+        with terminal.progress(name, total, loading.hint(choice, first), pulse=of_table) as advance:
             terminal.shield_workers(jobs)
             for dim, search in searches.items():
                 with replayable(choice, seed, loaded.entry.dim and dim, test_size):

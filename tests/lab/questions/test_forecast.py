@@ -5,6 +5,7 @@ import io
 import json
 import math
 import pickle
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -106,7 +107,7 @@ def test_recall_is_forecast_though_a_constant_has_all_of_it():
     positives = 2000 / 1.5**4
     said, truth = found.error(2000), 1 - ((positives - 1) / (positives + 1)) ** 4
     assert abs(said.value - truth) < abs(found.mean_errors[-1] - truth)
-    assert "the range is too narrow" in found.cautions[0]
+    assert (found.error(1).high, found.cautions[0][:16]) == (1, "always answering")
 
 
 LABELS = np.random.default_rng(0).normal(size=2000)
@@ -200,3 +201,104 @@ def test_a_missed_goal_carries_the_best_size():
     best = draw(lab.run_trials(cube(0, 100), error.m, 20))
     assert isinstance(error, lab.GoalNotMet)
     assert (error.delta, error.epsilon) == (best.delta().delta, best.epsilon(0.3))
+
+
+def test_a_range_has_width_where_no_mistake_was_seen():
+    labels = np.arange(400) % 5 == 0
+    for scoring, count in (("accuracy", 400), ("recall", 80)):
+        perfect = lab.from_data(labels, labels, lambda _: bool, 0.001, scoring=scoring)
+        said = draw(lab.forecast(perfect, fits=30)).error(400)
+        assert said.value == said.low == 0
+        assert 0.5 / count < said.high < 2 / count
+
+
+@pytest.mark.parametrize("heavy", [True, False])
+def test_heavy_tails_are_named(heavy):
+    rng = np.random.default_rng(0)
+    labels = rng.standard_t(2, 600) if heavy else rng.normal(size=600)
+    found = draw(lab.forecast(lab.from_data(range(600), labels, mean_label, 0.1, loss=squared)))
+    assert any("heavy tails" in each for each in found.cautions) == heavy
+
+
+def test_a_test_sets_groups_widen_the_range_and_their_lack_is_told():
+    test = range(2000), LABELS[:100].repeat(20), np.arange(2000) // 20
+    given = range(400), LABELS[400:800], mean_label, 0.5
+    rows, groups = (
+        draw(
+            lab.forecast(lab.from_data(*given, loss=squared, groups=np.arange(400) // 2, test=own))
+        )
+        for own in (test[:2], test)
+    )
+    widths = [each.error(200).high - each.error(200).low for each in (rows, groups)]
+    assert widths[1] / widths[0] == pytest.approx(20**0.5, rel=0.4)
+    told = ["test set has none" in " ".join(each.cautions) for each in (rows, groups)]
+    assert told == [True, False]
+
+
+def test_unequal_groups_are_worth_fewer():
+    def width(sizes):
+        groups = np.repeat(np.arange(len(sizes)), sizes)
+        table = lab.from_data(groups, LABELS[groups], mean_label, 0.5, loss=squared, groups=groups)
+        said = draw(lab.forecast(table)).error(100)
+        return said.high - said.low
+
+    # They are worth 120 and 18, so the ratio should be near 2.6.
+    assert width([40] * 12 + [1] * 108) > 1.5 * width([5] * 120)
+
+
+def test_the_first_sentence_says_only_what_the_range_shows():
+    found = draw(lab.forecast(lab.from_data(range(500), LABELS[:500], mean_label, 1, loss=squared)))
+    far = found.error(4000)
+    goals = 2 * far.high, (far.low + far.value) / 2, far.low / 2
+    sure, unsure, hopeless = (repr(replace(found, epsilon=goal)).split("\n")[0] for goal in goals)
+    assert (sure[:6], "count on" in sure) == ("Expect", False)
+    assert unsure.startswith("This table cannot tell whether more rows")
+    assert hopeless.startswith("More rows are unlikely")
+    for said in (unsure, hopeless):
+        assert said.endswith(f"With 4,000 rows, count on a mean squared ≤ {far.high:.3g}.")
+
+
+SCORED = (
+    "import numpy as np, pacfn as p\nfrom pacfn import lab\n"
+    "x = np.random.default_rng(0).uniform(0, 1, 120)\n"
+    "table = lab.from_data(x, x > 0.5, p.learn_stump, 0.3, scoring='f1')\n"
+    "plain = lab.from_data(x, x > 0.5, p.learn_stump, 0.3)"
+)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "curve --sizes 9 --trials 3",
+        "show --m 9",
+        "forecast --fits 30",
+        "complexity --delta 0.5 --trials 12",
+    ],
+)
+def test_a_goal_in_the_scores_own_units(command, pacfn):
+    Path("own.py").write_text(SCORED)
+    line = f"{command} own.py:table --seed 1"
+    assert pacfn(f"{line} --score 85%") == pacfn(f"{line} --epsilon 0.15")
+    assert "--score 0.85" in "".join(pacfn(f"{line} --epsilon 0.85")[1:])
+
+
+@pytest.mark.parametrize(
+    ("more", "words"),
+    [
+        ("table --score 95", "such as 0.95 or 95%"),
+        ("table --score 0.9 --epsilon 0.1", "one or the other"),
+        ("plain --score 0.9", "needs a table with scoring="),
+    ],
+)
+def test_a_score_that_is_no_goal(more, words, pacfn):
+    Path("own.py").write_text(SCORED)
+    status, _, err = pacfn(f"show --m 9 own.py:{more}")
+    assert (status, words in err) == (2, True)
+
+
+def test_complexity_reads_as_a_tables_answer_and_shows_life_in_a_pipe(pacfn, monkeypatch):
+    Path("own.py").write_text(SCORED)
+    monkeypatch.setattr("pacfn.cli.writing.terminal.PULSE", 0)
+    _, out, err = pacfn("complexity own.py:plain --delta 0.5 --trials 12 --seed 1")
+    assert out.splitlines()[2].split() == ["rows", "needed", "95%", "interval"]
+    assert "still running" in err

@@ -1,0 +1,52 @@
+"""A question pays only for its answer. These are counts, and not times."""
+
+import cProfile
+import pstats
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from support import draw
+
+import pacfn as p
+from pacfn import lab
+
+
+@pytest.mark.parametrize(("name", "most"), [("interval", 208), ("box", 313)])
+def test_the_calls_in_a_trial_do_not_grow(name, most, pacfn):
+    def calls(trials):
+        line = f"curve {name} --step 100 --max-m 900 --trials {trials} --seed 1 --format article"
+        with cProfile.Profile() as profile:
+            pacfn(line)
+        return pstats.Stats(profile).total_calls
+
+    calls(20)  # which imports whatever is needed
+    assert (calls(120) - calls(20)) / 1000 <= most
+
+
+def test_the_articles_table_imports_nothing_that_it_does_not_print():
+    code = (
+        "import sys; from pacfn.cli.app import run\n"
+        "run('curve box --trials 30 --step 200 --seed 1 --format article'.split())\n"
+        "print(sorted({'scipy', 'matplotlib', 'joblib', 'rich'} & set(sys.modules)))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).endswith("\n[]\n")
+
+
+def test_few_targets_are_drawn_beyond_those_of_the_trials():
+    drawn = []
+    targets = p.Rand.from_value(p.always).map(lambda target: drawn.append(0) or target)
+    draw(lab.measure_curve(p.interval_pac._replace(generate_concept=targets), [5], 100))
+    assert len(drawn) == 106
+
+
+def test_traced_says_when_it_may_have_changed_the_answer(pacfn):
+    Path("own.py").write_text(
+        "import pacfn as p\n"
+        "targets = p.uniform(0, 1).map(lambda cut: lambda x: x >= cut)\n"
+        "pac = p.PACTuple(p.uniform(0, 1), targets, p.learn_half_line, 0.3)"
+    )
+    line = "complexity own.py:pac --delta 0.5 --trials 16 --test-size 300 --seed 1"
+    assert "--traced can let" in pacfn(f"{line} --traced").out
+    assert pacfn(f"{line} --traced --risk sampled") == pacfn(f"{line} --risk sampled")
