@@ -88,6 +88,10 @@ class Loss(ABC):
         """The least loss above 0 that so many examples can show; 0 where that is not known."""
         return 1 / scored if self.counts_mistakes else 0.0
 
+    def rests_on(self, scored: float, rarest: float) -> float:
+        """How few of so many examples may decide it, if the rarest label has a share `rarest`."""
+        return scored if self.counts_mistakes else max(1, scored * rarest)
+
     def in_theory(self, claims: Iterable[A]) -> tuple[A, ...]:
         """Those of some claims of the theory, such as bounds, that speak of this loss."""
         return ()

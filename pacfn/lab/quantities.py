@@ -34,6 +34,11 @@ class Quantity(Generic[X, Y]):
     def limits(self) -> Limits:
         return self.loss.limits
 
+    @property
+    def follows_mistakes(self) -> bool:
+        """Whether it can only fall when a hypothesis mends a mistake and makes no new one."""
+        return self.loss.counts_mistakes
+
     def in_theory(self, claims: Iterable[A]) -> tuple[A, ...]:
         """Those of some claims about the error rate itself that speak of this quantity."""
         return self.loss.in_theory(claims)
@@ -123,6 +128,10 @@ class Gap(_Difference[X, Y]):
     """The loss, less the loss on the training examples."""
 
     name = "gap"
+
+    @property
+    def follows_mistakes(self) -> bool:
+        return False
 
     def figure(self, epsilon: float, test_size: float) -> Figure[X, Y]:
         return lambda score, _target, examples, hypothesis: _less(

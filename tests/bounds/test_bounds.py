@@ -4,7 +4,7 @@ from decimal import Decimal, localcontext
 
 import numpy as np
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.stats import binom
 
@@ -123,8 +123,8 @@ def instance(kind, data):
 
 
 @each_kind
-@given(data=st.data(), epsilon=epsilons, delta=deltas)
-def test_the_three_solvers_agree(kind, data, epsilon, delta):
+@given(data=st.data(), epsilon=epsilons, delta=deltas, factor=st.floats(0.1, 0.99))
+def test_the_three_solvers_agree_and_move_the_right_way(kind, data, epsilon, delta, factor):
     bound = instance(kind, data)
     m = bound.sample_size(epsilon, delta)
     assert bound.delta(m, epsilon) <= delta
@@ -135,19 +135,12 @@ def test_the_three_solvers_agree(kind, data, epsilon, delta):
     if m <= 10**12 and (reached := bound.delta(m, epsilon)) > 1e-300:
         assert bound.sample_size(epsilon, reached) == m
 
-
-@each_kind
-@given(data=st.data(), epsilon=epsilons, delta=deltas, factor=st.floats(0.1, 0.99))
-def test_the_solvers_move_the_right_way(kind, data, epsilon, delta, factor):
-    bound = instance(kind, data)
-    m = bound.sample_size(epsilon, delta)
     assert bound.sample_size(epsilon * factor, delta) >= m
     assert bound.sample_size(epsilon, delta * factor) >= m
     assert 1 >= bound.delta(int(m * factor), epsilon) >= bound.delta(m, epsilon) >= 0
     assert bound.delta(m, epsilon * factor) >= bound.delta(m, epsilon)
-    assert bound.epsilon(2 * m, delta) <= bound.epsilon(m, delta)
-    assume(delta < 0.9 * factor)
-    assert bound.epsilon(m, delta / factor) <= bound.epsilon(m, delta)
+    assert bound.epsilon(2 * m, delta) <= least
+    assert bound.epsilon(m, delta**factor) <= least
 
 
 @pytest.mark.parametrize("epsilon", [1e-8, 1e-9, 1e-15])

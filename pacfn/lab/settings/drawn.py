@@ -1,7 +1,7 @@
 """The article's setting: points are drawn from a distribution, and labelled by a target."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import cast
@@ -96,9 +96,8 @@ class Drawn(Setting[X, Y]):
         return usual if max_m is None else max_m, None
 
     def trend(self) -> Trend:
-        problem = self.problem
-        falls = problem.monotone and not (problem.noise or problem.gap)
-        return "error falls" if falls and self.loss.counts_mistakes else "δ falls"
+        falls = self.problem.monotone and not self.problem.noise and self.quantity.follows_mistakes
+        return "error falls" if falls else "δ falls"
 
     def warnings(self) -> Cautions:
         found: Cautions = ()
@@ -111,11 +110,14 @@ class Drawn(Setting[X, Y]):
         return found
 
     def cautions(self, m: int, gen: StdGen, trials: int) -> Cautions:
+        return self.quantity.in_theory(self._light_targets(gen, trials))
+
+    def _light_targets(self, gen: StdGen, trials: int) -> Iterator[str]:
         """Whether most of the first targets are so light that the concept `never` passes."""
         problem, n = self.problem, min(trials, _TARGETS[-1])
         own_formula = problem.exact_error and self.risk == "exact"  # which need not know `never`
-        if n not in _TARGETS or not self.terms.is_plain or own_formula:
-            return ()
+        if n not in _TARGETS or own_formula:
+            return
         pac = problem.pac._replace(learn_fn=lambda _: cast("Concept[X, Y]", never))
         idle = replace(self, problem=replace(problem, pac=pac), chosen=False).trials_at(0, gen)
         light = 0
@@ -123,10 +125,10 @@ class Drawn(Setting[X, Y]):
             for seen in range(1, n + 1):
                 light += idle(seen - 1).error <= self.epsilon
                 if seen - 2 * light >= _LEAD:
-                    return ()
+                    return
         except (NotTwoClasses, NoExactError):
-            return ()
-        return say.light_targets(light, n, self.epsilon)
+            return
+        yield from say.light_targets(light, n, self.epsilon)
 
 
 class _InParts(Drawn[X, Y]):

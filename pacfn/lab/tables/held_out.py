@@ -182,7 +182,7 @@ class HeldOut(Setting[X, Y]):
         return Pool(
             size=round(len(self.table) / self.split.rows_each),
             worth=count,
-            fewest=count if self.loss.counts_mistakes else max(1, count * rarest),
+            fewest=self.loss.rests_on(count, rarest),
             shuffled=self.split.test is None and self.split.widely is None,
             luck=partial(_luck, self, count),
             cautions=self.split.forecast_cautions,

@@ -73,7 +73,7 @@ def test_what_cannot_reach_the_workers_is_named():
 
 def test_the_command_too(pacfn):
     line = "curve stump --seed 1 --trials 70 --sizes 5,50 --noise 0.1 --format json --save-trials"
-    assert pacfn(f"{line} a.csv --jobs 3") == pacfn(f"{line} b.csv")
+    assert pacfn(f"{line} a.csv --jobs 2") == pacfn(f"{line} b.csv")
     assert Path("a.csv").read_text() == Path("b.csv").read_text()
 
 

@@ -192,25 +192,6 @@ def test_the_fitted_model_is_at_hand():
         p.estimator_of(trials[0].hypothesis, Pipeline)
 
 
-@pytest.mark.parametrize(
-    ("options", "message"),
-    [
-        ({"scoring": "recal"}, "did you mean 'recall'"),
-        ({"scoring": "mutual_info_score"}, "is not 1.*loss="),
-        ({"scoring": metrics.recall_score}, "give a function as loss="),
-        ({"loss": "mae"}, "scoring="),
-        ({"loss": metrics.recall_score}, "1 - recall_score"),
-        ({"loss": max, "scoring": "f1"}, "not both"),
-        ({"loss": lambda y, p: y != p}, "one number for all"),
-        ({"scoring": "neg_log_loss"}, "needs probabilities"),
-        ({"scoring": "f1", "epsilon": -1}, "above 0"),
-    ],
-)
-def test_mistakes_are_named(options, message):
-    with pytest.raises((TypeError, ValueError), match=message):
-        draw(lab.run_trials(table(CANCER, SVC(), **options), 30, 1))
-
-
 def test_a_problems_own_loss_takes_the_place_of_the_tables():
     scored = table(CANCER, LOGISTIC, scoring="recall")
     replaced = replace(scored, loss=metrics.zero_one_loss)
@@ -250,6 +231,15 @@ def test_a_fault_in_the_probabilities_is_no_refusal():
 @pytest.mark.parametrize(
     ("labels", "options", "words"),
     [
+        ([0, 1], {"scoring": "recal"}, "did you mean 'recall'"),
+        ([0, 1], {"scoring": "mutual_info_score"}, "is not 1.*loss="),
+        ([0, 1], {"scoring": metrics.recall_score}, "give a function as loss="),
+        ([0, 1], {"scoring": "neg_log_loss"}, "needs probabilities"),
+        ([0, 1], {"scoring": "f1", "epsilon": -1}, "above 0"),
+        ([0, 1], {"loss": "mae"}, "scoring="),
+        ([0, 1], {"loss": max, "scoring": "f1"}, "not both"),
+        ([0, 1], {"loss": lambda y, p: y != p}, "one number for all"),
+        ([0, 1], {"loss": metrics.recall_score}, "1 - recall_score"),
         ([0, 1], {"loss": partial(metrics.f1_score, average="macro")}, "1 - f1_score"),
         ([0, 1], {"loss": metrics.matthews_corrcoef}, "1 - matthews"),
         ([0, 1], {"loss": metrics.log_loss}, "scoring='neg_log_loss'"),
@@ -261,8 +251,9 @@ def test_a_fault_in_the_probabilities_is_no_refusal():
     ],
 )
 def test_a_likely_slip_is_named(labels, options, words):
+    model = Ridge() if isinstance(labels[0], Decimal) else SVC()
     with pytest.raises((TypeError, ValueError), match=words):
-        draw(lab.run_trials(table((range(20), labels * 10), Ridge(), **options), 15, 1))
+        draw(lab.run_trials(table((range(20), labels * 10), model, **options), 15, 1))
 
 
 def test_a_score_given_as_a_loss_and_a_label_that_only_the_test_set_has():
