@@ -179,6 +179,8 @@ class HeldOut(Setting[X, Y]):
     def pool(self) -> Pool:
         count = worth(self._blocks) * self.split.ever_scored
         rarest = min(Counter(self.scored.labels).values()) / len(self.scored)
+        if looks_continuous(self.table):  # each amount may be unique, and none is a rare class
+            rarest = 1
         return Pool(
             size=round(len(self.table) / self.split.rows_each),
             worth=count,

@@ -16,6 +16,7 @@ from support import at_most, draw
 
 import pacfn as p
 from pacfn import lab
+from pacfn.lab.running.choosing import setting_of
 
 
 def mean_label(data):
@@ -302,3 +303,10 @@ def test_complexity_reads_as_a_tables_answer_and_shows_life_in_a_pipe(pacfn, mon
     _, out, err = pacfn("complexity own.py:plain --delta 0.5 --trials 12 --seed 1")
     assert out.splitlines()[2].split() == ["rows", "needed", "95%", "interval"]
     assert "still running" in err
+
+
+def test_amounts_that_each_come_once_are_no_rare_class():
+    labels = np.random.default_rng(0).normal(size=400)
+    table = lab.from_data(range(400), labels, mean_label, 0.5, loss=squared)
+    pool = setting_of(table, None, 1).pool()
+    assert pool.fewest == pool.worth == 400
