@@ -1,7 +1,6 @@
 """A question pays only for its answer. These are counts, and not times."""
 
 import cProfile
-import pstats
 import subprocess
 import sys
 from pathlib import Path
@@ -13,13 +12,14 @@ import pacfn as p
 from pacfn import lab
 
 
-@pytest.mark.parametrize(("name", "most"), [("interval", 208), ("box", 313)])
+@pytest.mark.parametrize(("name", "most"), [("interval", 219), ("box", 331)])
 def test_the_calls_in_a_trial_do_not_grow(name, most, pacfn):
     def calls(trials):
         line = f"curve {name} --step 100 --max-m 900 --trials {trials} --seed 1 --format article"
         with cProfile.Profile() as profile:
             pacfn(line)
-        return pstats.Stats(profile).total_calls
+        # Not pstats, which drops all but one of the functions that share a file, line and name.
+        return sum(entry.callcount for entry in profile.getstats())
 
     calls(20)  # which imports whatever is needed
     assert (calls(120) - calls(20)) / 1000 <= most
