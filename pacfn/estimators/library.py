@@ -2,9 +2,7 @@
 
 import sys
 from collections.abc import Iterator, Mapping
-from contextlib import AbstractContextManager, nullcontext
 from copy import deepcopy
-from importlib import import_module
 from itertools import count
 
 from pacfn._types import A
@@ -85,12 +83,3 @@ def rows_of(points: TableRows[object]) -> object:
     from sklearn.utils import _safe_indexing  # public, in spite of its name
 
     return _safe_indexing(points.table.features.data, points.rows)
-
-
-def configuration() -> dict[str, object]:
-    """What the caller gave to `sklearn.set_config`."""
-    return dict(sys.modules["sklearn"].get_config()) if sys.modules.get("sklearn") else {}
-
-
-def configured(settings: dict[str, object]) -> AbstractContextManager[None]:
-    return import_module("sklearn").config_context(**settings) if settings else nullcontext()

@@ -6,10 +6,13 @@ import sys
 from pathlib import Path
 
 import pytest
+import sklearn
 from support import draw
 
 import pacfn as p
 from pacfn import lab
+from pacfn.lab.running import shipping
+from pacfn.lab.running.choosing import setting_of
 
 
 @pytest.mark.parametrize(("name", "most"), [("interval", 219), ("box", 331)])
@@ -50,3 +53,24 @@ def test_traced_says_when_it_may_have_changed_the_answer(pacfn):
     line = "complexity own.py:pac --delta 0.5 --trials 16 --test-size 300 --seed 1"
     assert "--traced can let" in pacfn(f"{line} --traced").out
     assert pacfn(f"{line} --traced --risk sampled") == pacfn(f"{line} --risk sampled")
+
+
+def test_files_are_watched_only_where_an_output_could_replace_one(pacfn, monkeypatch):
+    hooks = []
+    monkeypatch.setattr(sys, "addaudithook", hooks.append)
+    line = "curve pacfn:interval_pac --trials 1 --sizes 1 --seed 1"
+    assert (pacfn(line).status, len(hooks)) == (0, 0)
+    assert (pacfn(f"{line} --save-trials t.csv").status, len(hooks)) == (0, 1)
+
+
+def test_a_worker_imports_scikit_learn_only_for_settings_that_were_changed(monkeypatch):
+    imported = []
+    monkeypatch.setattr(shipping, "import_module", lambda name: imported.append(name) or sklearn)
+    usual = shipping.Shipment(setting_of(lab.named_problem("box"), None))
+    with sklearn.config_context(transform_output="pandas"):
+        changed = shipping.Shipment(usual.setting)
+    monkeypatch.delitem(sys.modules, "sklearn")  # as on a new worker
+    with usual.as_at_home():
+        assert imported == []
+    with changed.as_at_home():
+        assert sklearn.get_config()["transform_output"] == "pandas"

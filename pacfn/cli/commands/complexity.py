@@ -56,7 +56,7 @@ def complexity(
     _checks.run_size(len(dims or [1]), trials)
     choice = loading.Choice(spec=name, epsilon=epsilon, noise=noise, traced=traced, score=score)
     delta = delta or DELTA
-    loaded = loading.load(choice, dims or [None])
+    loaded = loading.load(choice, dims or [None], plot)
     problems = loaded.problems
     searches = {
         dim: sample_complexity(

@@ -64,7 +64,7 @@ def curve(
 ) -> None:
     """Measure δ, the chance of an error above ε, as the sample grows."""
     choice = loading.Choice(spec=name, epsilon=epsilon, noise=noise, traced=traced, score=score)
-    loaded = loading.load(choice, [dim])
+    loaded = loading.load(choice, [dim], plot, save)
     problem, setting = loaded.problem, setting_of(loaded.problem, risk, test_size)
     if listed and (step, max_m) != (None, None):
         raise ValueError("--sizes takes the place of --step and --max-m; give one or the other")

@@ -43,7 +43,7 @@ def forecast(
 ) -> None:
     """Forecast a table's mean error with more rows, and how many rows would reach ε."""
     choice = loading.Choice(spec=name, epsilon=epsilon, score=score)
-    loaded = loading.load(choice, [None])
+    loaded = loading.load(choice, [None], plot)
     problem = loaded.problem
     measure = lab.forecast(problem, fits=fits, jobs=jobs, progress=lambda done: advance(done))
     files.check_figure(plot, loaded.inputs)

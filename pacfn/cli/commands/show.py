@@ -36,7 +36,7 @@ def show(
 ) -> None:
     """Replay one trial: its target, hypothesis and error."""
     choice = loading.Choice(spec=name, epsilon=epsilon, noise=noise, traced=traced, score=score)
-    loaded = loading.load(choice, [dim])
+    loaded = loading.load(choice, [dim], plot)
     problem = loaded.problem
     setting = setting_of(problem, risk, test_size)
     setting.check_size(m)

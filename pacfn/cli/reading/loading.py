@@ -47,8 +47,9 @@ class Loaded(NamedTuple):
         return next(iter(self.problems.values()))
 
 
-def load(choice: Choice, dims: Sequence[int | None]) -> Loaded:
-    with files_read(is_users(choice.spec)) as inputs:
+def load(choice: Choice, dims: Sequence[int | None], *outputs: Path | None) -> Loaded:
+    # Watching for files slows all that follows, so it is done only where one could be replaced.
+    with files_read(is_users(choice.spec) and any(outputs)) as inputs:
         entry = _entry(choice.spec)
         problems = {dim or entry.dim or 1: _configured(choice, entry, dim) for dim in dims}
     return Loaded(entry=entry, problems=problems, inputs=inputs)

@@ -2,17 +2,18 @@
 
 import os
 import pickle
+import sys
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cached_property
+from importlib import import_module
 from typing import Generic
 
 import numpy as np
 
 from pacfn._types import X, Y
 from pacfn.columns import Array
-from pacfn.estimators.library import configuration, configured
 from pacfn.lab.settings.setting import Setting
 
 _opened: dict[bytes, object] = {}  # on a worker: the last shipment, so that it is opened once
@@ -21,18 +22,15 @@ _opened: dict[bytes, object] = {}  # on a worker: the last shipment, so that it 
 class Shipment(Generic[X, Y]):
     def __init__(self, setting: Setting[X, Y]) -> None:
         self.setting, self._home = setting, os.getpid()
-        self._filters, self._numpy, self._sklearn = (
-            [*warnings.filters],
-            np.geterr(),
-            configuration(),
-        )
+        self._filters, self._numpy = [*warnings.filters], np.geterr()
+        self._sklearn = _SklearnSettings()
         self.told: set[str] = set()
         """The workers' warnings that have been passed on."""
 
     @contextmanager
     def as_at_home(self) -> Iterator[list[warnings.WarningMessage]]:
         """Apply the caller's settings for NumPy and scikit-learn, and collect the warnings."""
-        with np.errstate(**self._numpy), configured(self._sklearn):
+        with np.errstate(**self._numpy), self._sklearn.applied():
             if os.getpid() == self._home:  # a thread, whose warnings arrive by themselves
                 yield []
                 return
@@ -49,6 +47,25 @@ class Shipment(Generic[X, Y]):
         import cloudpickle  # slow to import
 
         return os.urandom(16), np.frombuffer(cloudpickle.dumps(vars(self)), np.uint8)
+
+
+class _SklearnSettings:
+    """What the caller gave to `sklearn.set_config`."""
+
+    def __init__(self) -> None:
+        self._settings, self._changed = dict[str, object](), False
+        if sklearn := sys.modules.get("sklearn"):
+            from concurrent.futures import ThreadPoolExecutor  # slow to import
+
+            self._settings = sklearn.get_config()
+            with ThreadPoolExecutor(1) as pool:  # a new thread has the defaults
+                self._changed = pool.submit(sklearn.get_config).result() != self._settings
+
+    def applied(self) -> AbstractContextManager[None]:
+        # Importing it takes a worker longer than most runs do.
+        needed = self._changed or (self._settings and sys.modules.get("sklearn"))
+        context = import_module("sklearn").config_context if needed else None
+        return context(**self._settings) if context else nullcontext()
 
 
 def _open(token: bytes, packed: Array) -> object:
