@@ -110,14 +110,13 @@ def test_counting_failures_keeps_no_trials(request):
     request.addfinalizer(gc.enable)
 
     def peak(n):
-        run = measure_delta(p.interval_pac, 0, n, risk="exact")
-        draw(run)
         tracemalloc.start()
-        draw(run)
+        draw(measure_delta(p.interval_pac, 0, n, risk="exact"))
         size = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         return size
 
+    peak(300)  # which fills caches
     few = peak(300)
     assert peak(5300) < few + 5000 * 8  # keeping one float for each would take this much
 

@@ -1,6 +1,7 @@
 """Bounds that come from counting the ways to label a sample, or the small subsets of it."""
 
 import math
+from functools import lru_cache
 from math import log
 
 import numpy as np
@@ -10,6 +11,7 @@ from pacfn.bounds.sums import MAX_TERMS, log_choose, log_sum
 from pacfn.bounds.upper import _Binomial, _OverDim, _OverSize, box_binomial, vc_deviation
 
 
+@lru_cache(maxsize=64)  # solving for ε asks for the same sum at every step
 def _log_sauer(dim: int, n: int) -> float:
     return log_sum(log_choose(n, dim))
 

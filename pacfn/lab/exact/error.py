@@ -194,10 +194,10 @@ class _Pair:
         if law.shape.names or any(not each or len(each) != len(axes) for each in sides):
             raise _NoFormula
         known: dict[tuple[int, ...], float] = {}  # many axes ask the same question
-        mass = 1.0
-        for each in zip(axes, *sides, strict=True):
-            if (key := tuple(map(id, each))) not in known:
-                known[key] = self._mass(each[0], each[1:])
+        mass, keys = 1.0, zip(*[map(id, each) for each in (axes, *sides)], strict=True)
+        for key, axis, own in zip(keys, axes, zip(*sides, strict=True), strict=True):
+            if key not in known:
+                known[key] = self._mass(axis, own)
             mass *= known[key]
         return mass
 
