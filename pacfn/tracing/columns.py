@@ -49,7 +49,15 @@ class Number(StandIn):
 
     def __bool__(self) -> bool:
         truth = self if self._kind is bool else self.operate(operator.ne, self, 0)
-        return self.path.branch(self.path.yes_or_no, truth._column)
+        path, column = self.path, truth._column
+        answer = path.branch(path.yes_or_no, column)
+        path.tested = column, answer
+        return answer
+
+    def known(self) -> Number | bool:
+        """Its value, if the path has just branched on it: `a and b` gives `a` where it is false."""
+        column, answer = self.path.tested
+        return answer if self._column is column and self._kind is bool else self
 
     def settle(self, what: str) -> Any:
         if issubclass(self._kind, float):
@@ -74,7 +82,7 @@ def _comparison(op: Callable[..., Any]) -> Callable[[Number, object], object]:
             column = self._column
             return Number(
                 self.path,
-                Lazy(lambda: ufunc(compared(column, other), other), len(column), "b"),
+                Lazy(lambda: ufunc(compared(column, other), other), column.size, "b"),
                 bool,
             )
         return self.operate(op, self, other)
@@ -149,7 +157,12 @@ class ColumnPath(Path):
         self.everything = self.active = Active(mask=_ALL[:size], size=size)
         self.few = few
         """A path with fewer rows than this is slower than they are one at a time."""
+        self.tested: tuple[object, bool] = (None, False)
+        """The last column that the path branched on, and which way it went."""
         self._drawn: set[int] = set()  # objects that came from a column, and hold no stand-in
+
+    def restart(self) -> None:
+        self.active, self.tested = self.everything, (None, False)
 
     def step(self, compute: Callable[..., Any], *args: object) -> Any:
         """`compute(self, *args)`, or what it gave when the path came this way before."""

@@ -131,7 +131,7 @@ class _Paths:
         path = self.path
         waste = self.size // 10 + 2 * _cost(few, 1)  # what may be lost, if paths multiply
         for _ in path.paths():
-            path.active = path.everything
+            path.restart()
             path.run(lambda: self._keep(call(path)))
             self.longest = max(self.longest, path.asked)
             self.spent += _cost(few, path.asked)
@@ -143,6 +143,8 @@ class _Paths:
         if path.stopped:
             return
         mask, count = path.active.mask, path.active.size
+        if type(value) is Number and value.path is path:
+            value = value.known()
         if value is True:
             self._flags |= mask
         elif type(value) is Number and value.kind() is bool:

@@ -127,11 +127,11 @@ def trusted(f: Traced) -> bool:
 
 @on_columns.of(Traced.__call__)
 def _on_columns(f: Traced, xs: Column[object]) -> Column[object]:
-    if len(xs) > CHUNK:
+    function, size = f.__wrapped__, xs.size
+    if size > CHUNK:
         return concat(
-            [_on_columns(f, xs.take(slice(at, at + CHUNK))) for at in range(0, len(xs), CHUNK)]
+            [_on_columns(f, xs.take(slice(at, at + CHUNK))) for at in range(0, size, CHUNK)]
         )
-    function, size = f.__wrapped__, len(xs)
 
     def call(path: ColumnPath) -> object:
         return function(path.lift(xs))
