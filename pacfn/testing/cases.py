@@ -216,7 +216,7 @@ class Cases(Generic[X, Y]):
         proposer = Proposer(0, numbers, bold=0.9)
         proposed = (proposer.propose(self._targets).value for _ in range(_TARGETS))
         fitting = (each for each in proposed if classify(each, copies(points)) == labels)
-        for seed, target in enumerate([None, *islice(fitting, _FITTING)]):
+        for seed, target in enumerate([*islice(fitting, _FITTING)] or [None]):
             near = [*numbers, *islice(contents(target), _LANDMARKS)]
             yield Case(seed, target, examples, partial(self._probes, seed, near, _PROBES))
 

@@ -1,5 +1,6 @@
 """The report of a failed check: a heading, and then Python that can be pasted."""
 
+import ast
 import gc
 import inspect
 import sys
@@ -40,8 +41,9 @@ def raised(who: str, error: Exception) -> Flaw:
 
 def report(flaw: Flaw, dataset: Dataset[object, object]) -> str:
     facts = {"dataset": as_sum(dataset), **flaw.facts}
-    lines = [f"{name} = {_fact(each)}" for name, each in facts.items() if each is not None]
-    return "\n".join([flaw.heading, *lines])
+    if "target" in facts and facts["target"] is None:
+        facts["target"] = Code("...  # none was found that fits this dataset; check that one does")
+    return "\n".join([flaw.heading, *(f"{name} = {_fact(each)}" for name, each in facts.items())])
 
 
 def as_python(value: object) -> str:
@@ -52,7 +54,10 @@ def as_python(value: object) -> str:
 
 def as_sum(dataset: Dataset[object, object]) -> Code:
     """The list, with each long run of one example as `[example] * 50`."""
-    runs = [list(run) for _, run in groupby(map(as_python, dataset))]
+    texts = [as_python(example) for example in dataset]
+    if not all(map(_is_python, set(texts))):
+        return Code(f"...  # {', '.join(f'({_described(x)}: {brief(y)})' for x, y in dataset)}")
+    runs = [list(run) for _, run in groupby(texts)]
     terms = []
     for long, alike in groupby(runs, key=lambda run: len(run) >= _RUN):
         if long:
@@ -63,11 +68,18 @@ def as_sum(dataset: Dataset[object, object]) -> Code:
 
 
 def _fact(value: object) -> str:
-    if any(map(is_dataclass, _fields(value))) and " at 0x" not in as_python(value):
-        return _without_names(value)  # as for a box, whose names would fill the line
-    if " at 0x" not in (text := as_python(value)):
-        return text
-    return f"...  # {_described(inspect.unwrap(value) if callable(value) else value)}"
+    if not _is_python(text := as_python(value)):
+        return f"...  # {_described(inspect.unwrap(value) if callable(value) else value)}"
+    # A box's names would fill the line.
+    return _without_names(value) if any(map(is_dataclass, _fields(value))) else text
+
+
+def _is_python(text: str) -> bool:
+    try:
+        ast.parse(text, mode="eval")
+    except (SyntaxError, ValueError, RecursionError):
+        return False
+    return True
 
 
 def _fields(value: object) -> list[object]:
@@ -85,6 +97,8 @@ def _without_names(value: object) -> str:
 
 def _described(value: object) -> str:
     """A value that has no Python to paste: what it is, and what it holds."""
+    if " at 0x" not in (text := as_python(value)):  # it prints itself, though not as Python
+        return " ".join(text.split())
     if isinstance(value, FunctionType):
         cells = gc.get_referents(*value.__closure__ or ())
         what, held = "a function", dict(zip(value.__code__.co_freevars, cells, strict=False))

@@ -69,6 +69,11 @@ def search(
     def attempt(case: Case[X, Y]) -> _Failure[X, Y] | None:
         return _attempt(check, Bench(case, cases.least))
 
+    if not isinstance(settings, hypothesis.settings | None):
+        raise TypeError(
+            "settings must be Hypothesis's, as in hypothesis.settings(max_examples=300), got "
+            f"{_checks.brief(settings)}"
+        )
     cases.prepare()
     given = (attempt(case) for dataset in _datasets(examples) for case in cases.around(dataset))
     failure = next((each for each in given if each), None)

@@ -160,3 +160,19 @@ def test_a_name_stays_text(pacfn):
     assert status == 0
     assert r"[bold]$\x$.py:same" in out
     assert r"[bold]$\x$.py:same" in Path("f.svg").read_text()
+
+
+def test_a_table_that_native_code_read_is_not_replaced(pacfn):
+    rows = "x,y\n" + "".join(f"{x},{x > 19}\n" for x in range(40))
+    Path("rows.csv").write_text(rows)
+    Path("native.py").write_text(
+        "import polars, pacfn as p; from pacfn import lab\n"
+        "frame = polars.read_csv('ro*.csv')\n"
+        "table = lab.from_data(frame['x'], frame['y'], p.learn_stump, 0.2)"
+    )
+    line = "curve native.py:table --sizes 5 --trials 2 --seed 1 --save-trials"
+    status, _, err = pacfn(f"{line} rows.csv")
+    assert (status, "holds something else" in err) == (2, True)
+    assert Path("rows.csv").read_text() == rows
+    Path("t.csv").touch()
+    assert [pacfn(f"{line} t.csv").status for _ in range(2)] == [0, 0]

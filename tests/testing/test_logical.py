@@ -350,3 +350,36 @@ def test_every_check_takes_the_users_cases(check):
 def test_bad_arguments(options, error, words):
     with pytest.raises(error, match=words):
         AGREES(p.interval_pac, **options)
+
+
+class Opaque:
+    def __init__(self, a):
+        self.a = a
+
+
+class OnTwoLines(Opaque):
+    def __repr__(self):
+        return f"a is\n{self.a} here"
+
+
+@pytest.mark.parametrize(
+    ("kind", "said"), [(Opaque, "Opaque with a=0"), (OnTwoLines, "a is 0 here")]
+)
+def test_a_report_is_python_even_where_its_points_are_not(kind, said):
+    pac = p.PACTuple(p.random_int(0, 9).map(kind), p.Rand.from_value(p.always), None, 0.1)
+    text = report(testing.assert_consistent, learning(lambda _: p.never, pac))
+    assert f"dataset = ...  # ({said}: True)" in text
+    assert pasted(text)["point"] is ...
+
+
+def test_a_dataset_that_no_target_fits_is_said_to_be_one():
+    gap, fitting = [(0.1, True), (0.5, False), (0.9, True)], [(0.5, True)]
+    text = report(testing.assert_consistent, p.interval_pac, examples=[gap])
+    assert "target = ...  # none was found that fits" in text
+    text = report(testing.assert_consistent, learning(lambda _: p.never), examples=[fitting])
+    assert pasted(text)["target"](0.5)
+
+
+def test_settings_must_be_those_of_hypothesis():
+    with pytest.raises(TypeError, match=r"hypothesis\.settings\(max_examples"):
+        testing.assert_consistent(p.interval_pac, settings={"max_examples": 3})

@@ -26,6 +26,7 @@ from pacfn.lab.settings.setting import TEST_SIZE, Setting
 
 TRIALS = 300
 _STEP = 25  # as in the article
+_TRIALS_HEADER = b"m,trial,train_error,error\n"
 
 
 def curve(
@@ -72,6 +73,8 @@ def curve(
     keep = view == "error"  # that figure needs every trial's error
     checked_sizes(setting, sizes, trials, _checks.MAX_KEPT if keep else _checks.MAX_TRIALS)
     _check_files(plot, view, save, loaded.inputs)
+    if save and not setting.has_targets:  # its rows may come from a file that Polars opened unseen
+        files.check_starts_with("--save-trials", save, _TRIALS_HEADER.rstrip())
     seed = options.settle_seed(seed)
     warn_of_arguments(setting)
 
@@ -168,7 +171,7 @@ def _log_of_trials(path: Path | None) -> Iterator[BinaryIO | None]:
         yield None
         return
     with files.whole_file("--save-trials", path) as log:
-        log.write(b"m,trial,train_error,error\n")
+        log.write(_TRIALS_HEADER)
         yield log
 
 

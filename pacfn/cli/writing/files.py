@@ -39,6 +39,15 @@ def check_writable(flag: str, path: Path, inputs: Collection[str] = ()) -> None:
     draft.unlink()
 
 
+def check_starts_with(flag: str, path: Path, start: bytes) -> None:
+    """Refuse to replace a file that holds anything but output of this kind."""
+    if path.is_file():
+        with path.open("rb") as file:
+            if file.read(len(start)) not in (b"", start):
+                why = "it holds something else, and your problem may read it; choose another name"
+                raise unwritable(flag, path, why)
+
+
 def _is_a_stream(path: Path) -> bool:
     """Such as /dev/stdout, which leads to whatever file the output was sent to."""
     for stream in (0, 1, 2):

@@ -129,6 +129,8 @@ class Forecast:
         return between.start + bisect_left(between, True, key=meets)
 
     def _beyond(self, m: float) -> tuple[str, ...]:
+        if m < self.sizes[0]:
+            return say.below_forecast(self.sizes[0], self._terms)
         return say.far_forecast(_FAR, self._terms) if _FAR * self.available < m < math.inf else ()
 
     def __repr__(self) -> str:
@@ -158,12 +160,11 @@ def verdict(found: Forecast) -> str:
     """The answer to "how many rows?", in a sentence or two."""
     terms, size = found._terms, found.sample_size()
     goal, have = f"a mean {terms.goal(found.epsilon)}", f"the table has {found.available:,}"
-    if size.high < math.inf:
-        span = f"80% range {size.low:,} to {size.high:,}"
-        return f"Expect {goal} from about {terms.size(size.value)} ({span}; {have})."
     if size.value < math.inf:
-        span = f"80% range {size.low:,} to never"
-        first = f"Expect {goal} from about {terms.size(size.value)} ({span}; {have})."
+        most = f"{size.high:,}" if size.high < math.inf else "never"
+        fewer = " or fewer" if size.value == found.sizes[0] else ""  # none smaller was measured
+        span = f"80% range {size.low:,} to {most}"
+        first = f"Expect {goal} from about {terms.size(size.value)}{fewer} ({span}; {have})."
     elif size.low < math.inf:
         first = (
             f"This table cannot tell whether more {terms.unit} would reach {goal}. The fewest that "
@@ -171,6 +172,8 @@ def verdict(found: Forecast) -> str:
         )
     else:
         first = f"More {terms.unit} are unlikely to reach {goal} ({have})."
+    if size.high < math.inf:
+        return first
     # With no size to plan by, give the worse end of the range at the largest size that is shown.
     m = _TIMES[-1] * found.available
     sure = found._at(m).high

@@ -211,8 +211,15 @@ def epsilon_like_a_score(epsilon: float, terms: Terms) -> Cautions:
     if not 0.5 < epsilon <= 1 or terms.show(epsilon) == epsilon:
         return ()
     return (
-        f"epsilon = {epsilon:g} looks like a score, but it asks only for {terms.goal(epsilon)}. "
-        f"For {terms.goal(1 - epsilon)}, give epsilon = {1 - epsilon:g}, or --score {epsilon:g}",
+        f"the goal is only {terms.goal(epsilon)}, which is epsilon = {epsilon:g}. If that was "
+        f"meant as a score, give epsilon = {1 - epsilon:g}, or --score {epsilon:g}",
+    )
+
+
+def below_forecast(least: int, terms: Terms) -> Cautions:
+    return (
+        f"nothing below {terms.size(least)} was measured, so this repeats the figure for that "
+        "size, and the truth is probably worse",
     )
 
 

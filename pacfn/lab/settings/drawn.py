@@ -20,6 +20,7 @@ from pacfn.lab.trial import Figure, Score, Source
 from pacfn.rand.facts import law_of
 from pacfn.rand.laws import Given, Law, Mixture, Product, Uniform
 from pacfn.rand.monad import Rand, then
+from pacfn.rand.outcomes import MAX_PATHS
 from pacfn.rand.sequences import sample_size, values_in
 from pacfn.tracing.wrappers import untraced
 
@@ -72,7 +73,8 @@ class Drawn(Setting[X, Y]):
         else:
             raise NoExactError(
                 f"risk is exact, but no formula gives the error of {brief(hypothesis)} against "
-                f"{brief(target)} under this distribution; use sampled risk"
+                f"{brief(target)} under this distribution; use sampled risk. Listing needs a "
+                f"finite distribution, with at most {MAX_PATHS:,} ways through any map or @do"
             )
         if self.problem.noisy_test and isinstance(noise := self.problem.noise, float):
             error = noise + (1 - 2 * noise) * error

@@ -175,8 +175,8 @@ def _params(params: object, rows: int, learn_fn: Learner[X, Y]) -> dict[str, obj
         raise TypeError(f"params must be a dict of arguments for fit, got {brief(params)}")
     if params and not isinstance(unwrap(learn_fn), Estimator):
         _checks.warn(
-            "params reach only a learner from from_estimator, which is given the examples or a "
-            "slice of them"
+            "params reach only a learner from from_estimator. If this learner calls one, it must "
+            "pass on its examples, or slices, sums, shuffles or choices of them, and no new list"
         )
 
     def by_row(value: object) -> bool:

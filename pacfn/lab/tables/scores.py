@@ -41,6 +41,7 @@ class ScoreLoss(ArrayLoss):
         self._tell_classes = scoring == "neg_log_loss"
         self.terms = Terms(name.removeprefix("neg_"), is_rate=False, is_score=self._best == 1)
         if str(getattr(self._scorer._score_func, "__module__", "")).startswith("sklearn."):
+            _check_direction(self._metric, higher_is_better=self._best == 1)
             plain = self._scorer._kwargs.keys() <= {"average", "pos_label", "multi_class", "beta"}
             self.counts_mistakes = plain and self._metric == "accuracy"
             self.limits = Limits(0.0, 1.0 if plain and self._metric in _SHARES else math.inf)
@@ -101,6 +102,16 @@ def _name(name: object) -> str:
             "of labels and predictions for which lower is better"
         )
     return name
+
+
+def _check_direction(metric: str, higher_is_better: bool) -> None:
+    """scikit-learn's metrics say by their names which way is better."""
+    is_loss = metric.endswith(("_error", "_loss", "_deviance")) and not metric.startswith("d2_")
+    if is_loss and higher_is_better:
+        raise ValueError(
+            f"a lower {metric} is better, but this scorer takes a higher one to be; give "
+            "make_scorer greater_is_better=False"
+        )
 
 
 def _initials(name: str) -> str:

@@ -53,16 +53,18 @@ def normalised(pairs: Iterable[tuple[A, float]]) -> tuple[list[A], tuple[float, 
 
 def shuffle(xs: Iterable[A]) -> Rand[Sequence[A]]:
     """The items in a random order, with every order equally likely."""
-    items = tuple(_checks.listed(xs))
+    items = xs if isinstance(xs, Column) else tuple(_checks.listed(xs))
     swaps = traverse(partial(random_int, 0), range(len(items) - 1, 0, -1))
     return swaps.map(partial(_swapped, items))
 
 
 def _swapped(xs: Sequence[A], swaps: Sequence[int]) -> Sequence[A]:
-    items = list(xs)
-    for last, other in zip(range(len(items) - 1, 0, -1), swaps, strict=True):
-        items[last], items[other] = items[other], items[last]
-    return Items(items)
+    order = list(range(len(xs)))
+    for last, other in zip(range(len(xs) - 1, 0, -1), swaps, strict=True):
+        order[last], order[other] = order[other], order[last]
+    if isinstance(xs, Column):  # so that a table's rows keep their frame and their weights
+        return xs.take(np.array(order, np.intp))
+    return Items([xs[at] for at in order])
 
 
 def _one_of(name: str, values: Column[A], shares: tuple[float, ...]) -> Rand[A]:

@@ -310,3 +310,11 @@ def test_amounts_that_each_come_once_are_no_rare_class():
     table = lab.from_data(range(400), labels, mean_label, 0.5, loss=squared)
     pool = setting_of(table, None, 1).pool()
     assert pool.fewest == pool.worth == 400
+
+
+def test_nothing_is_claimed_below_the_measured_sizes():
+    found = draw(lab.forecast(replace(easy := cube(0), pac=easy.pac._replace(epsilon=0.9))))
+    least = found.sizes[0]
+    assert f"from about {least} rows or fewer" in repr(found)
+    assert found.error(least).cautions == ()
+    assert f"nothing below {least} rows was measured" in str(found.error(least - 1))

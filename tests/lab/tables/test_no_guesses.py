@@ -298,3 +298,25 @@ def test_quiet_is_for_one_thread_and_cannot_be_restored_by_another():
         warnings.filters[:] = saved
         warnings.warn("afterwards", stacklevel=1)
     assert [str(each.message) for each in caught] == ["from another thread", "afterwards"]
+
+
+def test_shuffled_examples_keep_their_weights_and_names():
+    by_name = make_column_transformer(("passthrough", ["0", "1", "2"]))
+    learn = p.from_estimator(make_pipeline(by_name, GaussianNB()))
+    shuffled = p.randomised(lambda data: p.shuffle(data).map(learn))
+    frame, params = pd.DataFrame(X).rename(columns=str), {"gaussiannb__sample_weight": 1 + 99 * Y}
+    with pytest.warns(UserWarning, match="params reach only"):
+        tables = [lab.from_data(frame, Y, each, 0.1, params=params) for each in (learn, shuffled)]
+    plain, ours = (draw(lab.run_trials(each, 200, 3)).errors for each in tables)
+    assert ours == plain
+    assert min(ours) > 0.5  # so heavy a rare class is nearly always answered
+
+
+def test_a_scorer_that_points_the_wrong_way_is_refused():
+    with pytest.raises(ValueError, match="greater_is_better=False"):
+        table(scoring=metrics.make_scorer(metrics.mean_absolute_error))
+    for name in set(metrics.get_scorer_names()) - {
+        "mutual_info_score",
+        "positive_likelihood_ratio",
+    }:
+        assert table(scoring=name).name
