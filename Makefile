@@ -32,9 +32,11 @@ $(RUN)/ready: pyproject.toml
 	$(RUN)/bin/python -m pip install --quiet --no-compile --editable .
 	touch $@
 
+# uv installs these hundred packages in a fraction of pip's time.
 $(DEV)/ready: pyproject.toml
 	$(PYTHON) -m venv $(DEV)
-	$(DEV)/bin/python -m pip install --quiet --no-compile --editable ".[dev]"
+	$(DEV)/bin/python -m pip install --quiet uv
+	$(DEV)/bin/uv pip install --quiet --python $(DEV)/bin/python --editable ".[dev]"
 	touch $@
 
 # Without npm its tests are skipped, except where CI is set.

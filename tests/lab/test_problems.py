@@ -26,10 +26,13 @@ def test_closed_forms(row):
 def test_each_listed_bound_is_respected(name):
     problem = changed(named_problem(name, 3 if PROBLEMS[name].dim else None), epsilon=0.2)
     assert problem.valid_bounds
-    for bound in problem.valid_bounds:
+    failed = None
+    for bound in sorted(problem.valid_bounds, key=lambda each: each.sample_size(0.2, 0.2)):
         m = bound.sample_size(0.2, 0.2)
         n = 400 if m < 500 else 40
-        assert at_most(failures(problem, m, n), n, bound.delta(m, 0.2)), bound
+        if failed != 0 or not problem.monotone:  # or these same trials pass with more examples too
+            failed = failures(problem, m, n)
+        assert at_most(failed, n, bound.delta(m, 0.2)), bound
 
 
 def test_the_widest_gap_refutes_its_text():

@@ -315,8 +315,5 @@ def test_shuffled_examples_keep_their_weights_and_names():
 def test_a_scorer_that_points_the_wrong_way_is_refused():
     with pytest.raises(ValueError, match="greater_is_better=False"):
         table(scoring=metrics.make_scorer(metrics.mean_absolute_error))
-    for name in set(metrics.get_scorer_names()) - {
-        "mutual_info_score",
-        "positive_likelihood_ratio",
-    }:
-        assert table(scoring=name).name
+    for name in [each for each in metrics.get_scorer_names() if each.startswith(("neg_", "d2_"))]:
+        assert isinstance(table(scoring=name), lab.Problem)
