@@ -156,7 +156,7 @@ def _as_numbers(table: Features) -> Any:  # noqa: ANN401
     if hasattr(table.data, "tolil"):
         return table.data
     with suppress(TypeError, ValueError):  # its columns or its rows are of different kinds
-        first = np.asarray(next(table.points()))
+        first = np.asarray(next(table.take(np.zeros(1, np.intp)).points()))
         if first.dtype.kind in "biuf" and (array := np.asarray(table.data)).dtype.kind in "biuf":
             return array.reshape(len(table), -1)
     return None

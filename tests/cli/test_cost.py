@@ -5,12 +5,14 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 import sklearn
 from support import draw
 
 import pacfn as p
 from pacfn import lab
+from pacfn.columns.tables import Features
 from pacfn.lab.running import shipping
 from pacfn.lab.running.choosing import setting_of
 
@@ -74,3 +76,10 @@ def test_a_worker_imports_scikit_learn_only_for_settings_that_were_changed(monke
         assert imported == []
     with changed.as_at_home():
         assert sklearn.get_config()["transform_output"] == "pandas"
+
+
+def test_looking_for_copied_rows_makes_no_python_values_of_a_table_of_numbers(monkeypatch):
+    read, points = [], Features.points
+    monkeypatch.setattr(Features, "points", lambda self: read.append(len(self)) or points(self))
+    assert len(set(Features.of(np.arange(3000.0).reshape(1000, 3) % 900).fingerprints)) == 300
+    assert read == [1]
