@@ -7,8 +7,8 @@ from threading import get_ident
 
 
 @contextmanager
-def quietly(module: str = "") -> Iterator[None]:
-    """Ignore this thread's warnings from modules whose names start so.
+def quietly(module: str = "", category: type[Warning] = Warning) -> Iterator[None]:
+    """Ignore this thread's warnings of a category, from modules whose names start so.
 
     `catch_warnings` will not do: another thread may save its filters, and restore them for good.
     This filter matches nothing in any other thread, and nothing once the block has ended.
@@ -17,14 +17,12 @@ def quietly(module: str = "") -> Iterator[None]:
 
     class Here(type):
         def __subclasscheck__(cls, subclass: type) -> bool:
-            return subclass is cls or get_ident() in threads
+            return subclass is cls or (get_ident() in threads and issubclass(subclass, category))
 
-    category = Here("Quiet", (Warning,), {})
-    warnings.filterwarnings("ignore", category=category, module=module)  # type: ignore[arg-type]  # it is made a Warning just above
+    quiet = Here("Quiet", (Warning,), {})
+    warnings.filterwarnings("ignore", category=quiet, module=module)  # type: ignore[arg-type]  # it is made a Warning just above
     try:
         yield
     finally:
         threads.clear()
-        vars(warnings)["filters"][:] = [
-            each for each in warnings.filters if each[2] is not category
-        ]
+        vars(warnings)["filters"][:] = [each for each in warnings.filters if each[2] is not quiet]

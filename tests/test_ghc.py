@@ -48,7 +48,9 @@ def test_split(record):
 @each_seed
 def test_mistakes_in_each_trial(record):
     for row in record["mistakes"]:
-        trials = draw(run_trials(article_pac(row["problem"]), row["m"], 12), record["seed"])
+        trials = draw(
+            run_trials(article_pac(row["problem"]), row["m"], 12, risk="sampled"), record["seed"]
+        )
         assert trials.errors == [count / 10_000 for count in row["counts"]]
 
 

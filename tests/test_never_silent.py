@@ -325,11 +325,12 @@ def test_a_claim_that_the_measurement_refutes_is_named():
     )
 
 
-def test_a_large_distribution_is_listed_once_and_its_cost_is_said():
+def test_a_large_distribution_is_listed_only_when_asked_and_then_once():
     calls = []
     points = p.such_that(p.random_int(0, 100_001), lambda n: calls.append(n) or n)
     pac = p.PACTuple(points, p.Rand.from_value(p.always), lambda _: bool, 0.5)
-    with pytest.warns(UserWarning, match="--risk sampled") as caught:
-        assert draw(lab.sample_complexity(pac, 0.5, 0.9, trials=3, max_m=0)).risk == "exact"
-    assert len(caught) == 1
+    search = partial(lab.sample_complexity, pac, 0.5, 0.9, trials=3, max_m=0)
+    assert draw(search()).risk == "sampled"
+    calls.clear()
+    assert draw(search(risk="exact")).risk == "exact"
     assert calls.count(100_001) <= 2  # for the search, and perhaps to look for light targets

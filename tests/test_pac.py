@@ -6,6 +6,7 @@ import pydoc
 import subprocess
 import sys
 import tracemalloc
+from functools import partial
 
 import numpy as np
 import pytest
@@ -71,7 +72,7 @@ def returning(convert):
 
 @pytest.mark.parametrize("convert", [int, np.bool_, np.int8, float])
 def test_zeros_ones_and_numpy_booleans_work(convert):
-    for run in (p.estimate_delta, run_trials):
+    for run in (p.estimate_delta, partial(run_trials, risk="sampled")):
         assert draw(run(returning(convert), 150, 5)) == draw(run(p.interval_pac, 150, 5))
 
 

@@ -59,8 +59,8 @@ class _Terminated(BaseException):
     """Not `SystemExit`, which is told as a fault of the user's code."""
 
 
-def _terminate(*_: object) -> None:
-    raise _Terminated
+def _terminate(number: int, _frame: object) -> None:
+    raise _Terminated(number)
 
 
 def run(args: list[str]) -> int:
@@ -73,8 +73,8 @@ def run(args: list[str]) -> int:
             return int(app(args or ["--help"], prog_name="pacfn", standalone_mode=False) or 0)
         except KeyboardInterrupt:
             return 130
-        except _Terminated:
-            return 128 + signal.SIGTERM
+        except _Terminated as ended:
+            return 128 + int(ended.args[0])
         except failures.Carried as carried:
             return failures.report(carried.args[0])
         except Exception as error:
@@ -87,6 +87,8 @@ def start() -> None:
             stream.reconfigure(
                 encoding=None if stream.isatty() else "utf-8", errors="backslashreplace"
             )
-    # Unwind on SIGTERM too, so that no temporary file or worker is left.
-    signal.signal(signal.SIGTERM, _terminate)
+    # Unwind on these too, so that no temporary file or worker is left. nohup ignores one.
+    for each in signal.Signals:
+        if each.name in ("SIGTERM", "SIGHUP", "SIGQUIT") and not signal.getsignal(each):
+            signal.signal(each, _terminate)
     sys.exit(run(sys.argv[1:]))

@@ -42,7 +42,7 @@ def carried(command: Callable[P, None]) -> Callable[P, None]:
 
 
 @contextmanager
-def replayable(choice: Choice, seed: int, dim: int | None, test_size: int) -> Iterator[None]:
+def replayable(choice: Choice, seed: int, dim: int | None, test_size: int | None) -> Iterator[None]:
     """Add to a trial's exception the command that replays that trial."""
     try:
         yield

@@ -8,7 +8,7 @@ from pacfn.lab.claims import claims_of
 from pacfn.lab.problem import Problem
 from pacfn.lab.questions.complexity import Complexity, sample_complexity
 from pacfn.lab.questions.curves import Curve, measure_curve, refutes
-from pacfn.lab.questions.delta import run_trials
+from pacfn.lab.questions.delta import measure_delta, run_trials
 from pacfn.lab.report.terms import Risk
 from pacfn.rand.monad import Do, Rand, current_gen, do
 
@@ -88,13 +88,20 @@ def misfits(trials: int) -> Do[list[int]]:
     return [sum(error > 0 for error in eval_rand(run, gen).train_errors) for run in runs]
 
 
-def summarise(problem: Problem[object], curve: Curve, delta: float) -> list[str]:
-    """The tightest bound, its m, the first m that met `delta`, and whether the bound held.
+def put_to_the_test(problem: Problem[object], delta: float, trials: int) -> Rand[list[str]]:
+    """The tightest bound, the m that it asks for, δ at that m, and whether δ shows it is false.
 
     A disputed bound comes first, since it is what the experiment tests.
     """
-    epsilon = curve.epsilon
+    epsilon = problem.pac.epsilon
     claim = min(claims_of(problem), key=lambda c: (not c.disputed, c.looseness(epsilon, delta)))
-    met = next((str(e.m) for e in curve if e.delta <= delta), f"> {curve[-1].m}")
-    broken = any(refutes(e, claim.bound, epsilon) for e in curve)
-    return [claim.label, str(claim.size(epsilon, delta)), met, "no" if broken else "yes"]
+    m = claim.bound.sample_size(epsilon, delta)
+    return measure_delta(problem, m, trials).map(
+        lambda found: [
+            claim.label,
+            str(m),
+            f"{found.delta:.3f}",
+            f"{found.ci_low:.3f} to {found.ci_high:.3f}",
+            "yes" if refutes(found, claim.bound, epsilon) else "no",
+        ]
+    )

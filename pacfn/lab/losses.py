@@ -33,8 +33,8 @@ LossFunction: TypeAlias = Callable[[Array, Array], SupportsFloat]
 
 _TRIED = 3  # of the commonest labels, as constant answers
 
-UNDEFINED = math.inf
-"""The loss where there is none, as AUC has none on one class. It is above every ε."""
+UNDEFINED = math.nan
+"""The loss where there is none, as AUC has none on one class. Such a trial is left out."""
 
 
 class Limits(NamedTuple):
@@ -96,9 +96,9 @@ class Loss(ABC):
         """Those of some claims of the theory, such as bounds, that speak of this loss."""
         return ()
 
-    def check_theory(self, why: str, error: type[ValueError] = ValueError) -> None:
+    def check_theory(self, why: str) -> None:
         """Raise unless this is the loss that the theory speaks of. `why` says what needs that."""
-        raise error(why.format(loss=self.terms.loss))
+        raise ValueError(why.format(loss=self.terms.loss))
 
 
 class ErrorRate(Loss):
@@ -112,7 +112,7 @@ class ErrorRate(Loss):
     def in_theory(self, claims: Iterable[A]) -> tuple[A, ...]:
         return tuple(claims)
 
-    def check_theory(self, why: str, error: type[ValueError] = ValueError) -> None:
+    def check_theory(self, why: str) -> None:
         pass
 
 
@@ -124,11 +124,11 @@ class ArrayLoss(Loss):
 
     def __call__(self, hypothesis: Concept[X, Y], examples: Dataset[X, Y]) -> float:
         if hypothesis is untaught:  # it has seen no label, so it has none to give
-            return UNDEFINED
+            return math.inf
         points, labels = unzip(examples)
         loss = self.measure(hypothesis, points, as_array(labels))
         # To 13 digits, so that 1 - 0.95 does not exceed an epsilon of 0.05.
-        return float(f"{loss:.12e}") if math.isfinite(loss) else UNDEFINED
+        return math.inf if math.isinf(loss) else float(f"{loss:.12e}")
 
     def in_training(self, hypothesis: Concept[X, Y], examples: Dataset[X, Y]) -> float:
         try:
@@ -150,7 +150,7 @@ class ArrayLoss(Loss):
             loss = UNDEFINED
             with quietly(), suppress(Exception):  # as a loss for classes raises, given a mean
                 loss = self(cast("Concept[X, Y]", constant), examples)
-            yield words, loss
+            yield words, math.inf if math.isnan(loss) else loss
 
 
 class FunctionLoss(ArrayLoss):

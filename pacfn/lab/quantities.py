@@ -1,7 +1,6 @@
 """What a trial compares with ε: its loss, its excess over the best loss, or its gap."""
 
 import math
-from bisect import bisect_left
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
@@ -10,7 +9,8 @@ from typing import ClassVar, Generic
 from pacfn import Concept, Dataset, _checks
 from pacfn._types import A, X, Y
 from pacfn.bounds import solvers
-from pacfn.lab.losses import UNDEFINED, Limits, Loss
+from pacfn.lab.blur import Blur
+from pacfn.lab.losses import Limits, Loss
 from pacfn.lab.trial import Figure, Score, concept_from
 from pacfn.tracing.wrappers import traced_like, untraced
 
@@ -51,18 +51,9 @@ class Quantity(Generic[X, Y]):
         """This quantity for a constant answer that has that loss; infinite if it is not known."""
         return loss
 
-    def reach(self, epsilon: float, size: int, below: float, above: float) -> tuple[float, float]:
-        """What `size` test points may measure, when it counts mistakes and is truly ε.
-
-        It is under the first a share `below` of the time, and over the second a share `above`.
-        """
-        from scipy.special import betaincc  # slow to import
-
-        def at_most(mistakes: int) -> float:
-            return float(betaincc(mistakes + 1, size - mistakes, epsilon))
-
-        under, over = (bisect_left(range(size), q, key=at_most) for q in (below, 1 - above))
-        return under / size - 0.5 / size, over / size
+    def blur(self, points: int) -> Blur:
+        """Of this figure, where the loss is a share of so many points."""
+        return Blur(points)
 
     def ample_test_size(self, epsilon: float) -> float:
         """One at which the test set's luck is a small part of ε."""
@@ -84,10 +75,8 @@ class _Difference(Quantity[X, Y]):
     def of_constant(self, loss: float) -> float:
         return math.inf
 
-    def reach(self, epsilon: float, size: int, below: float, above: float) -> tuple[float, float]:
-        # A difference is no binomial, but Hoeffding's bound will do.
-        under, over = (math.sqrt(-2 * math.log(share) / size) for share in (below, above))
-        return epsilon - under, epsilon + over
+    def blur(self, points: int) -> Blur:
+        return Blur(points, is_difference=True)
 
     def ample_test_size(self, epsilon: float) -> float:
         return 100 / epsilon**2
@@ -140,8 +129,8 @@ class Gap(_Difference[X, Y]):
 
 
 def _less(error: float, other: float, epsilon: float) -> float:
-    if UNDEFINED in (error, other):
-        return UNDEFINED
+    if math.inf in (error, other):
+        return math.inf
     return snapped(round(error - other, 13), epsilon, min(2e-13, epsilon / 1000))
 
 

@@ -37,14 +37,16 @@ def outcomes(dist: Rand[A]) -> Maybe[Mapping[A, float]]:
     return Maybe.from_optional(finite_law(dist)).map(_as_mapping)
 
 
-def finite_law(dist: Rand[object], merging: bool = True) -> Finite | None:
-    """Values and their probabilities. Without `merging`, there is one for each path."""
+def finite_law(dist: Rand[object], steps: float = math.inf) -> Finite | None:
+    """Values and their probabilities, if they are found within so many steps."""
     plan_of(dist)
+    budget = _Budget()
+    budget.steps = int(min(steps, MAX_STEPS))
     try:
-        found = _Paths(_Budget(), parts={} if merging else None).follow(dist)
+        found = _Paths(budget, parts={}).follow(dist)
     except _TooMany:
         return None
-    values, weights = zip(*((merged(found) or found) if merging else found), strict=True)
+    values, weights = zip(*(merged(found) or found), strict=True)
     return Finite(values=values, weights=weights)
 
 

@@ -63,7 +63,7 @@ class Case(Generic[X, Y]):
 
 
 def with_targets(pac: Learnable[X, Y]) -> PACTuple[X, Y]:
-    if not (setting := setting_of(pac, None)).has_targets:
+    if not (setting := setting_of(pac)).has_targets:
         raise TypeError(
             "this check draws its own examples, so it needs targets; a table has only labels"
         )

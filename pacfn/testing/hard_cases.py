@@ -151,8 +151,8 @@ class _Search(Generic[X, Y]):
         more = min(max(40, round(min(2 / self.delta, 250))), self.budget)
         while more:
             self.gen, gen = split(self.gen)
-            done = Run(setting, gen, self.jobs).at(self.m, range(more))
-            failures += tally(setting, self.m, done).failures
+            run = Run(setting, gen, self.jobs)
+            failures += tally(run, self.m, run.at(self.m, range(more))).failures
             n, self.budget = n + more, self.budget - more
             rate = failures / n
             if rate <= self.delta:

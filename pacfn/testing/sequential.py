@@ -1,15 +1,15 @@
 """A test of a probability that runs trials until the answer is clear, and may stop at any time."""
 
 import math
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from scipy.special import betaln, xlog1py, xlogy
 
 from pacfn import Rand, StdGen, _checks, mk_std_gen, run_rand, sample_from
+from pacfn.lab.blur import Allowance, Grade
 from pacfn.lab.report.html import facts_table
-from pacfn.lab.settings.sampling_error import Allowance
 
 Verdict: TypeAlias = Literal["holds", "violated", "inconclusive"]
 
@@ -68,54 +68,59 @@ def check_probability(
     """Draw `event` until it is settled whether its probability is at most `at_most`."""
     budget = _checks.whole("budget", budget, 1, _checks.MAX_TRIALS)
 
-    def draws(gen: StdGen) -> Generator[Sequence[float], None, None]:
+    def draws(gen: StdGen) -> Iterator[tuple[Sequence[Grade], Allowance]]:
         for done in range(0, budget, _DRAWS):
             drawn, gen = run_rand(sample_from(min(_DRAWS, budget - done), event), gen)
             if strange := [x for x in drawn if x not in (False, True)]:
                 raise TypeError(
                     f"an event must draw True or False, got {_checks.brief(strange[0])}"
                 )
-            yield [bool(x) for x in drawn]
+            yield [Grade.SURE_FAIL if x else Grade.SURE_PASS for x in drawn], Allowance()
 
-    none = Allowance(maybe=0.5, surely=0.5)
     claim, error_rate = (
         _checks.fraction("at_most", at_most),
         _checks.fraction("error_rate", error_rate),
     )
-    return settle(draws(mk_std_gen(seed)), 0.5, none, claim, error_rate)
+    return settle(draws(mk_std_gen(seed)), claim, error_rate)
 
 
 def settle(
-    batches: Iterable[Sequence[float]],
-    limit: float,
-    allowed: Allowance,
+    batches: Iterable[tuple[Sequence[Grade], Allowance]],
     claim: float,
     error_rate: float,
+    may_give_up: bool = False,
 ) -> ProbabilityCheck:
-    """Is a value above `limit` at most a share `claim` of the time?"""
-    # Half each for the two counts; where they are one count, for an exact try before a sampled.
-    rate = error_rate / 2
-    too_many, few_enough = claim + allowed.false_alarm, claim * (1 - allowed.missed)
+    """Is at most a share `claim` truly failing? Each batch has the allowance due so far.
+
+    If it `may_give_up`, it stops once no number of further trials could settle that.
+    """
+    # Half each for the two counts; while they are one count, for the time before they part.
+    rate, allowed = error_rate / 2, Allowance()
     n = hits = sure = possible = 0
     verdict: Verdict = "inconclusive"
-    for values in batches:
-        n += len(values)
-        hits += sum(value > limit for value in values)
-        sure += sum(value > allowed.surely for value in values)
-        possible += sum(value > allowed.maybe for value in values)
+    for grades, allowed in batches:
+        too_many, few_enough = claim + allowed.false_alarm, claim * (1 - allowed.missed)
+        n += len(grades)
+        hits += sum(grade > Grade.PASS for grade in grades)
+        sure += grades.count(Grade.SURE_FAIL)
+        possible += len(grades) - grades.count(Grade.SURE_PASS)
         if sure / n > too_many and _excluded(sure, n, too_many, rate):
             verdict = "violated"
             break
         if possible / n < few_enough and _excluded(possible, n, few_enough, rate):
             verdict = "holds"
             break
+        if may_give_up and sure / n < too_many and possible / n > few_enough:  # noqa: SIM102
+            if _excluded(sure, n, too_many, rate) and _excluded(possible, n, few_enough, rate):
+                break
+    low, high = allowed.widen(_limit(sure, n, 0.0, rate), _limit(possible, n, 1.0, rate))
     return ProbabilityCheck(
         verdict=verdict,
         claim=claim,
         trials=n,
         hits=hits,
-        ci_low=max(0.0, _limit(sure, n, 0.0, rate) - allowed.false_alarm),
-        ci_high=min(1.0, _limit(possible, n, 1.0, rate) / (1 - allowed.missed)),
+        ci_low=low,
+        ci_high=high,
         error_rate=error_rate,
     )
 

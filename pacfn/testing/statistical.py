@@ -1,21 +1,20 @@
 """A test of the claim "with m examples, this fails with probability at most δ"."""
 
-import math
+from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 
 from pacfn import _checks, mk_std_gen
 from pacfn._types import Int, X, Y
 from pacfn.lab import Learnable
-from pacfn.lab.exact.error import SLOW_TO_LIST
+from pacfn.lab.blur import Allowance, Grade, allowance
 from pacfn.lab.report.cautions import estimated_luck
 from pacfn.lab.report.terms import Risk, Terms
-from pacfn.lab.running.batches import Batch
-from pacfn.lab.running.choosing import or_sampled, setting_of
-from pacfn.lab.running.run import Run, warn_of_arguments
-from pacfn.lab.settings.sampling_error import allowance, allowance_in_errors
-from pacfn.lab.settings.setting import TEST_SIZE, Setting
+from pacfn.lab.running.choosing import setting_of
+from pacfn.lab.running.run import Run, no_trial_has_a_value, warn_of_arguments
 from pacfn.testing.sequential import Check, Verdict, settle
+
+_PATIENCE = 1000  # trials with no value, after which none is expected
 
 
 @dataclass(frozen=True)
@@ -45,7 +44,7 @@ class DeltaCheck(Check):
             f"{self.risk} {self._terms.shown}, so δ is from {self.ci_low:.3g} to "
             f"{self.ci_high:.3g} (wrong with probability at most {self.error_rate:.3g})"
         )
-        return "\n".join([head, *self.cautions])
+        return "\n".join([head, *self._terms.caveats(self.risk), *self.cautions])
 
     def _repr_html_(self) -> str:
         seen = f"{self.failures} of {self.trials} failed by {self.risk} {self._terms.shown}"
@@ -64,25 +63,21 @@ def check_delta(
     budget: int = 20_000,
     seed: int = 0,
     risk: Risk | None = None,
-    test_size: int = TEST_SIZE,
+    test_size: int | None = None,
     jobs: int = 1,
 ) -> DeltaCheck:
     """Run trials until the claim is settled, or `budget` of them have run.
 
     A wrong verdict has probability at most `error_rate`, however often the test looks.
-    Unless `risk` says, error is exact if that needs no list of over 100,000 points.
     """
     delta, error_rate = _checks.fraction("delta", delta), _checks.fraction("error_rate", error_rate)
     budget = _checks.whole("budget", budget, 1, _checks.MAX_TRIALS)
     gen, jobs = mk_std_gen(seed), _checks.job_count(jobs)
-
-    def test(setting: Setting[X, Y]) -> DeltaCheck:
-        warn_of_arguments(setting)
-        run, size = Run(setting, gen, jobs), setting.check_size(m)
-        found = sequential_test(run, size, delta, error_rate, budget)
-        return replace(found, cautions=run.cautions(size) + found.cautions)
-
-    return or_sampled(test, setting_of(pac, risk, test_size, SLOW_TO_LIST), risk)
+    setting = setting_of(pac, risk, test_size, for_a_verdict=True)
+    warn_of_arguments(setting)
+    run, size = Run(setting, gen, jobs), setting.check_size(m)
+    found = sequential_test(run, size, delta, error_rate, budget)
+    return replace(found, cautions=run.cautions(size) + found.cautions)
 
 
 def assert_pac(
@@ -94,7 +89,7 @@ def assert_pac(
     budget: int = 20_000,
     seed: int = 0,
     risk: Risk | None = None,
-    test_size: int = TEST_SIZE,
+    test_size: int | None = None,
     jobs: int = 1,
 ) -> None:
     """Fail unless trials show that `m` examples miss ε with a chance of at most `delta`."""
@@ -113,22 +108,30 @@ def assert_pac(
     if check.verdict == "violated":
         raise AssertionError(str(check))
     if check.verdict == "inconclusive":
-        raise AssertionError(f"{check}. Raise the budget, or claim a δ with more room")
+        advice = "Use more rows" if check.risk == "held-out" else "Raise the budget"
+        raise AssertionError(f"{check}\n{advice}, or claim a δ with more room")
 
 
 def sequential_test(
     run: Run[X, Y], m: int, delta: float, error_rate: float, budget: int
 ) -> DeltaCheck:
-    setting = run.setting
-    allowed = allowance(setting, delta)
-    cautions = () if allowed else estimated_luck(setting.terms)
+    setting, blur = run.setting, run.blur(m)
+    allowed = allowance(blur, setting.epsilon, delta, error_rate)
+
+    def graded() -> Iterator[tuple[list[Grade], Allowance]]:
+        valued = False
+        for batch in done:
+            if grades := allowed.grades(batch.errors, setting.epsilon, blur):
+                valued = True
+                yield grades, Allowance() if run.risk == "exact" else allowed
+            elif not valued and batch.indices[-1] >= _PATIENCE:
+                break
+        if not valued:
+            raise no_trial_has_a_value(setting, m)
+
     with closing(run.at(m, range(budget))) as done:
-        if allowed:
-            errors = (batch.errors for batch in done)
-            found = settle(errors, setting.epsilon, allowed, delta, error_rate)
-        else:
-            above = (_errors_above(run, batch) for batch in done)
-            found = settle(above, 0.0, allowance_in_errors(setting, delta), delta, error_rate)
+        found = settle(graded(), delta, error_rate, may_give_up=blur is not None)
+    cautions = () if setting.loss.counts_mistakes else estimated_luck(setting.terms)
     return DeltaCheck(
         verdict=found.verdict,
         m=m,
@@ -138,17 +141,7 @@ def sequential_test(
         ci_low=found.ci_low,
         ci_high=found.ci_high,
         error_rate=error_rate,
-        risk=setting.risk,
+        risk=run.risk,
         cautions=cautions,
         _terms=setting.terms,
     )
-
-
-def _errors_above(run: Run[X, Y], batch: Batch) -> list[float]:
-    """By how many standard errors each trial's figure is above ε."""
-    (luck,) = Run(run.setting.standard_errors(), run.gen).at(batch.m, batch.indices)
-    excesses = [error - run.setting.epsilon for error in batch.errors]
-    return [
-        excess if math.isinf(excess) else excess / min(max(error, 1e-150), 1e150)
-        for excess, error in zip(excesses, luck.errors, strict=True)
-    ]

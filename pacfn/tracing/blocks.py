@@ -59,8 +59,7 @@ class TracedBlock:
         hazard = survey(self.dist).hazard
         if hazard and hazard.what == RANDOM:
             return None
-        # Merging would list more blocks, and so turn runs exact whose seeded error is sampled.
-        return found.law if (found := self._tupling()) else finite_law(self.dist, merging=False)
+        return found.law if (found := self._tupling()) else finite_law(self.dist)
 
     def scan(self, lanes: Lanes, spare: int) -> Scan:
         chunks = [lanes.take(slice(at, at + CHUNK)) for at in range(0, lanes.size, CHUNK)]

@@ -4,7 +4,7 @@ Each kind has a number that picks its source. The method was tuned on source 0, 
 reports source 1, which has other features, labels and tables.
 """
 
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +12,7 @@ from scipy.signal import lfilter
 from sklearn import datasets, metrics
 from sklearn.base import clone
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
-from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.tree import DecisionTreeClassifier
 
@@ -37,8 +37,6 @@ class Kind(NamedTuple):
     scoring: str | None = None
     models: list = CLASSIFIERS
     options: object = lambda kind, source, rng, groups: {"groups": groups}
-    cause: str | None = None
-    """The words of a caution that may stand in for a range that holds."""
 
 
 @cache
@@ -57,6 +55,17 @@ def heavy(source, rng, n):
     features = rng.normal(size=(n, 20))
     weights = np.random.default_rng(source).normal(size=20)
     return features, features @ weights + rng.standard_t(3, n), None
+
+
+def skewed(source, rng, n):
+    features = rng.normal(size=(n, 5 + 3 * source))
+    return features, features.sum(axis=1) + rng.lognormal(0, 1 + source / 10, n), None
+
+
+def plane(source, rng, n):
+    """No model can get a mean squared error below 1."""
+    features = rng.normal(size=(n, 14 + 6 * source))
+    return features, features.sum(axis=1) + rng.normal(size=n), None
 
 
 def visits(source, rng, sizes):
@@ -84,27 +93,39 @@ def rare(source, rng, n):
     return rows(source, rng, n, weights=(0.85,))
 
 
-def remembering(source, rng, n):
-    """Each feature, and the noise, keeps 0.9 of its last value."""
-    shocks = rng.normal(size=(n + 100, 7 + source))
-    values = lfilter([(1 - 0.9**2) ** 0.5], [1, -0.9], shocks, axis=0)[100:]
+def remembering(source, rng, n, memory=0.9, amounts=False):
+    """Each feature, and the noise, keeps `memory` of its last value."""
+    shocks = rng.normal(size=(n + 200, 7 + source))
+    values = lfilter([(1 - memory**2) ** 0.5], [1, -memory], shocks, axis=0)[200:]
     a, b, c, *_, noise = values.T
-    return values[:, :-1], a + b * c + (0.5 + source / 4) * noise > 0, None
+    labels = a + b * c + (0.5 + source / 4) * noise
+    return values[:, :-1], labels if amounts else labels > 0, None
 
 
-def with_test(kind, source, rng, groups):
-    return {"groups": groups, "test": kind.draw(source, rng, 60)}
+def with_test(size, kind, source, rng, groups):
+    return {"groups": groups, "test": kind.draw(source, rng, size)}
+
+
+def in_order(*_):
+    return {"horizon": 50}
 
 
 KINDS = {
-    "heavy tails": Kind(heavy, 300, "neg_mean_squared_error", [Ridge()], cause="heavy tails"),
-    "groups and a test set": Kind(twenty_each, 100, options=with_test),
+    "heavy tails": Kind(heavy, 300, "neg_mean_squared_error", [Ridge()]),
+    "heavy tails, absolute error": Kind(heavy, 300, "neg_mean_absolute_error", [Ridge()]),
+    "a skewed tail": Kind(skewed, 400, "neg_root_mean_squared_error", [Ridge()]),
+    "least squares": Kind(plane, 500, "neg_mean_squared_error", [LinearRegression()]),
+    "groups and a test set": Kind(twenty_each, 100, options=partial(with_test, 60)),
+    "groups and a smaller test set": Kind(twenty_each, 110, options=partial(with_test, 50)),
     "unequal groups": Kind(unequal, 120),
     "nearly perfect": Kind(nearly_perfect, 500, "accuracy", CLASSIFIERS[:2] + CLASSIFIERS[3:]),
+    "60 rows": Kind(rows, 60),
     "recall": Kind(rare, 500, "recall"),
     "F1": Kind(rare, 500, "f1"),
-    "a long memory": Kind(
-        remembering, 500, options=lambda *_: {"horizon": 50}, cause="long memory"
+    "a long memory": Kind(remembering, 500, options=in_order),
+    "a longer memory": Kind(partial(remembering, memory=0.97), 500, options=in_order),
+    "a long memory, amounts": Kind(
+        partial(remembering, amounts=True), 500, "neg_mean_absolute_error", [Ridge()], in_order
     ),
 }
 
@@ -113,11 +134,11 @@ def truth(kind, source, model, m):
     """The mean loss of fits to m fresh units, each scored on many fresh rows."""
     rng, scorer = np.random.default_rng([source, m]), metrics.get_scorer(kind.scoring or "accuracy")
     scores = []
-    for _ in range(TRUTHS):
+    for _ in range(TRUTHS if m < 10 * kind.size else TRUTHS // 4):
         features, labels, groups = kind.draw(source, rng, m)
-        if kind.draw is remembering:  # on the rows that follow, of many series
-            series = [kind.draw(source, rng, m + 50) for _ in range(8)]
-            scores += [clone(model).fit(x[:m], y[:m]).score(x[m:], y[m:]) for x, y, _ in series]
+        if kind.options is in_order:  # on the rows that follow, of many series
+            series = [kind.draw(source, rng, m + 50) for _ in range(12)]
+            scores += [scorer(clone(model).fit(x[:m], y[:m]), x[m:], y[m:]) for x, y, _ in series]
             continue
         # A group's size says nothing of its label, so one row of each will do.
         fresh = (

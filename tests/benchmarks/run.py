@@ -22,7 +22,12 @@ OTHERS = [
     *(speed.arrays, speed.commands, tracing.traced, tracing.traced_memory),
     *(tables.learning_curve, tables.known_tables, tables.known_losses, tables.table_memory),
     *(forecasts.forecasts, forecasts.other_forecasts, forecasts.series_forecasts),
-    *(forecasts.hard_forecasts, forecasts.digits, forecasts.other_tables),
+    *(
+        forecasts.hard_forecasts,
+        forecasts.impossible_goals,
+        forecasts.digits,
+        forecasts.other_tables,
+    ),
     *(scale.workers, scale.growth, scale.learners, scale.memory),
     *(validity.closed_forms, validity.coverage, validity.verdicts, validity.hard_cases),
     *(validity.sampled_coverage, validity.dimensions, validity.close_pairs, slips.slips),

@@ -40,7 +40,7 @@ def test_curve_as_json_records_its_settings(pacfn):
         "dim": 3,
         "epsilon": 0.01,
         "noise": 0.1,
-        "risk": "sampled",
+        "risk": "exact",
         "test_size": 10_000,
         "trials": 20,
         "sizes": [10, 300],
@@ -81,7 +81,7 @@ def test_saved_trials_replay(pacfn):
 
 def test_cautions_go_to_stderr(pacfn):
     assert "lighter than epsilon" in pacfn(f"curve box --dim 9 {QUICK}").err
-    warned = pacfn(f"curve interval {QUICK} --epsilon 1e-4").err
+    warned = pacfn(f"curve interval {QUICK} --epsilon 1e-4 --risk sampled").err
     assert warned.startswith("pacfn: warning: epsilon = 0.0001 is too small for a test set")
 
 
@@ -96,7 +96,7 @@ def test_complexity(pacfn):
         ("76", ""),
     ]
     assert [r["box_lower"] for r in table] == ["22", "37"]
-    assert "Assumes" in err
+    assert "assumes" in err
     assert "Error is exact" in err
     assert [r["m"] for r in json.loads(pacfn(f"{line} --format json").out)["rows"]] == [
         int(r["m"]) for r in table
@@ -238,5 +238,5 @@ def test_reproduce(pacfn, monkeypatch):
     assert (status, len(tables), len(list(Path("a/b").iterdir()))) == (0, 17, 34)
     assert tables == figures >= {"conjunction-as-published-k16", "complexity-literals"}
     assert "interval-widest-gap" in out
-    alone = pacfn("curve box --seed 7 --trials 5 --format csv").out
+    alone = pacfn("curve box --risk sampled --seed 7 --trials 5 --format csv").out
     assert Path("a/b/box.csv").read_text() == alone

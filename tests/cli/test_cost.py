@@ -46,23 +46,14 @@ def test_few_targets_are_drawn_beyond_those_of_the_trials():
     assert len(drawn) == 106
 
 
-def test_traced_says_when_it_may_have_changed_the_answer(pacfn):
+def test_traced_changes_nothing_on_a_fixed_test_set(pacfn):
     Path("own.py").write_text(
         "import pacfn as p\n"
         "targets = p.uniform(0, 1).map(lambda cut: lambda x: x >= cut)\n"
         "pac = p.PACTuple(p.uniform(0, 1), targets, p.learn_half_line, 0.3)"
     )
     line = "complexity own.py:pac --delta 0.5 --trials 16 --test-size 300 --seed 1"
-    assert "--traced can let" in pacfn(f"{line} --traced").out
     assert pacfn(f"{line} --traced --risk sampled") == pacfn(f"{line} --risk sampled")
-
-
-def test_files_are_watched_only_where_an_output_could_replace_one(pacfn, monkeypatch):
-    hooks = []
-    monkeypatch.setattr(sys, "addaudithook", hooks.append)
-    line = "curve pacfn:interval_pac --trials 1 --sizes 1 --seed 1"
-    assert (pacfn(line).status, len(hooks)) == (0, 0)
-    assert (pacfn(f"{line} --save-trials t.csv").status, len(hooks)) == (0, 1)
 
 
 def test_a_worker_imports_scikit_learn_only_for_settings_that_were_changed(monkeypatch):

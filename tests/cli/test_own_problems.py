@@ -92,7 +92,7 @@ def test_mistakes_get_one_line(pacfn, name, message):
 
 
 def test_a_learners_exception_shows_its_frames_and_replays(pacfn):
-    Path("t.csv").write_text("earlier")
+    Path("t.csv").write_text(earlier := "m,trial,train_error,error\r\n1,0,0,0\r\n")
     line = "curve users_problems.py:broken --seed 4 --sizes 3,20 --format csv --save-trials t.csv"
     status, out, err = pacfn(line)
     assert (status, len(out.splitlines())) == (1, 2)
@@ -100,7 +100,7 @@ def test_a_learners_exception_shows_its_frames_and_replays(pacfn):
         ("users_problems.py", "fragile")
     ]
     assert "ValueError: seven" in err
-    assert Path("t.csv").read_text() == "earlier"
+    assert Path("t.csv").read_bytes() == earlier.encode()
     assert not list(Path().glob(".pacfn*"))
     assert pacfn(f"{line} --jobs 2") == (status, out, err)
     assert pacfn(re.search("Replay it: pacfn (show .*--seed 4 --m 20 .*)", err)[1]) == (1, "", err)
@@ -136,7 +136,7 @@ def test_no_input_is_replaced(pacfn, monkeypatch, target):
     )
     before = {file: file.read_text() for file in Path().glob("*.*")}
     status, _, err = pacfn(f"curve ~/reader.py:same {QUICK} --save-trials {target}")
-    assert (status, "an input of this run" in err) == (2, True)
+    assert (status, "did not write" in err) == (2, True)
     assert {file: file.read_text() for file in before} == before
 
 
@@ -172,7 +172,21 @@ def test_a_table_that_native_code_read_is_not_replaced(pacfn):
     )
     line = "curve native.py:table --sizes 5 --trials 2 --seed 1 --save-trials"
     status, _, err = pacfn(f"{line} rows.csv")
-    assert (status, "holds something else" in err) == (2, True)
+    assert (status, "did not write" in err) == (2, True)
     assert Path("rows.csv").read_text() == rows
     Path("t.csv").touch()
     assert [pacfn(f"{line} t.csv").status for _ in range(2)] == [0, 0]
+
+
+@pytest.mark.parametrize("suffix", ["png", "svg", "pdf", "jpg"])
+def test_a_figure_replaces_only_an_earlier_figure(pacfn, suffix):
+    line = f"show users_problems.py:same --m 5 --seed 1 --plot a.{suffix}"
+    assert [pacfn(line).status for _ in range(2)] == [0, 0]
+    Path(f"a.{suffix}").write_bytes(b"the user's own image")
+    assert (pacfn(line).status, Path(f"a.{suffix}").read_bytes()) == (2, b"the user's own image")
+
+
+def test_a_loop_of_links_gets_one_line(pacfn):
+    Path("loop.png").symlink_to("loop.png")
+    status, _, err = pacfn(f"curve interval {QUICK} --plot loop.png --save-trials t.csv")
+    assert (status, err.count("\n"), "cannot write 'loop.png'" in err) == (2, 1, True)

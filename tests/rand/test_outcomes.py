@@ -228,8 +228,8 @@ def test_values_that_cannot_be_hashed_may_come_on_the_way():
     assert p.outcomes(lists.map(len)).unwrap() == pytest.approx({0: 1 / 3, 2: 1 / 3, 3: 1 / 3})
 
 
-def test_a_mapped_distribution_has_exact_error_when_that_is_asked_for():
+def test_a_mapped_distribution_has_exact_error():
     dice = p.vector_of(2, p.random_int(1, 6)).map(sum)
     pac = p.PACTuple(dice, p.Rand.from_value(p.Interval(6, 8)), lambda _: p.Interval(7, 8), 0.1)
-    assert draw(lab.run_trial(pac, 3, risk="exact")).error == pytest.approx(5 / 36)
-    assert testing.check_delta(pac, 3, 0.1, budget=1).risk == "sampled"
+    assert draw(lab.run_trial(pac, 3)).error == pytest.approx(5 / 36)
+    assert testing.check_delta(pac, 3, 0.1, budget=1).risk == "exact"

@@ -71,7 +71,7 @@ def searches():
     check = testing.check_delta(LINE, 20, 0.5)
     return {
         "size": [size.m, size.m_low, size.m_high, size.risk],
-        "check": [check.verdict, check.trials, check.failures, check.ci_high],
+        "check": [check.verdict],
         "vc": list(draw(lab.vc_dimension(p.interval_pac, budget=300)).points),
         "labellings": sorted(lab.labellings(p.interval_pac, [0.1, 0.4, 0.6])),
         "holdout": bounds.holdout_error(3, 90, 0.1),

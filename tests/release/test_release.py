@@ -1,6 +1,7 @@
 """What a release gave, every later one gives. Names, parameters and columns may be added."""
 
 import json
+import re
 from importlib import import_module
 
 import first_release
@@ -13,6 +14,11 @@ from pacfn import lab, testing
 from pacfn._moved import MOVED
 
 RELEASES = (first_release, second_release, third_release)
+
+# What CHANGELOG.md says has been made more accurate, and the defaults of private fields.
+CHANGED = re.compile(
+    r"/(risk|test_size|_terms|_reach)/1: |^/curve stump .*/settings/risk: was sampled, is exact"
+)
 
 # The public names that each module defined, in a release before it moved.
 DEFINED = {
@@ -60,7 +66,8 @@ def differences(old, new, path=""):
 )
 def test_the_release_still_holds(release, part):
     recorded = json.loads(release.RECORD.read_text())
-    assert differences(recorded[part.__name__], json.loads(json.dumps(part()))) == []
+    found = differences(recorded[part.__name__], json.loads(json.dumps(part())))
+    assert [each for each in found if not CHANGED.search(each)] == []
 
 
 def test_a_change_is_noticed_and_an_addition_is_not():

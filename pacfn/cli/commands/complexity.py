@@ -11,7 +11,7 @@ from pacfn.cli.failures import replayable
 from pacfn.cli.reading import loading, options
 from pacfn.cli.reading.options import fraction, option, several, whole
 from pacfn.cli.writing import files, formats, terminal
-from pacfn.lab import Complexity, Problem, Risk, plot_complexity, sample_complexity
+from pacfn.lab import Complexity, Problem, plot_complexity, sample_complexity
 from pacfn.lab.problem import terms_of
 from pacfn.lab.questions.complexity import claims_across, complexity_row, expected_trials
 from pacfn.lab.running.choosing import setting_of
@@ -20,10 +20,6 @@ from pacfn.lab.settings.setting import TEST_SIZE
 DELTA = 0.05
 TRIALS = 1000
 _MOST_BOUNDS = 5  # in the table; CSV and JSON have them all
-_TRACED = (
-    "--traced can let pacfn work out an error that it would otherwise sample, so m may differ "
-    "without it. With --risk sampled, it does not."
-)
 
 
 def complexity(
@@ -43,8 +39,8 @@ def complexity(
     ] = None,
     min_m: Annotated[int, option("--min-m", "M", whole("min_m"), "Where the search starts.")] = 0,
     noise: options.Noise = None,
-    risk: Annotated[Risk | None, typer.Option(help="By default, exact where it can be.")] = None,
-    test_size: options.TestSize = TEST_SIZE,
+    risk: options.RiskKind = None,
+    test_size: options.TestSize = None,
     seed: options.Seed = None,
     form: Annotated[Literal["table", "csv", "json"], typer.Option("--format")] = "table",
     plot: options.Plot = None,
@@ -56,7 +52,7 @@ def complexity(
     _checks.run_size(len(dims or [1]), trials)
     choice = loading.Choice(spec=name, epsilon=epsilon, noise=noise, traced=traced, score=score)
     delta = delta or DELTA
-    loaded = loading.load(choice, dims or [None], plot)
+    loaded = loading.load(choice, dims or [None])
     problems = loaded.problems
     searches = {
         dim: sample_complexity(
@@ -74,20 +70,16 @@ def complexity(
         )
         for dim, problem in problems.items()
     }
-    files.check_figure(plot, loaded.inputs)
+    files.check_figure(plot, loading.is_users(name))
     seed = options.settle_seed(seed)
 
     results: dict[int, Complexity] = {}
     total = sum(expected_trials(problem, trials) for problem in problems.values())
     first = loaded.problem
-    of_table = not setting_of(first, None).has_targets and loaded.entry.dim is None
-
-    def notes() -> list[str]:
-        made_exact = traced and risk is None and any(r.risk == "exact" for r in results.values())
-        return [*_notes(results), _TRACED] if made_exact else _notes(results)
+    of_table = not setting_of(first).has_targets and loaded.entry.dim is None
 
     def table() -> str:
-        return _table(name, seed, problems, results, of_table, notes())
+        return _table(name, seed, problems, results, of_table, _notes(results))
 
     def last_row() -> str:
         *earlier, dim = results
@@ -103,7 +95,7 @@ def complexity(
             "max_m": max_m,
             "noise": formats.noise(first.noise),
             "risk": risk,
-            "test_size": test_size,
+            "test_size": test_size or TEST_SIZE,
             "min_m": min_m,
             **formats.other_terms(terms_of(first)),
         }
@@ -121,7 +113,7 @@ def complexity(
                 formats.write(form, csv=last_row)
     finally:  # the rows so far are kept, if a later one fails
         if results:
-            formats.write(form, table=table, beside_data=notes())
+            formats.write(form, table=table, beside_data=_notes(results))
     formats.write(form, json=document)
     if plot:
         files.save_figure(

@@ -18,7 +18,7 @@ from pacfn.cli.writing import files, formats, terminal
 from pacfn.lab import Curve, Estimate, Trials, plot_curve, plot_errors
 from pacfn.lab.claims import claims_of, no_bound_note
 from pacfn.lab.questions.curves import Watcher, bounds_by_column, checked_sizes, row, run_curve
-from pacfn.lab.report.terms import digits
+from pacfn.lab.report.terms import digits, overall
 from pacfn.lab.running.batches import Batch
 from pacfn.lab.running.choosing import setting_of
 from pacfn.lab.running.run import Progress, Run, warn_of_arguments
@@ -45,8 +45,8 @@ def curve(
         option("--sizes", "M,M,...", several(whole("m")), "These m, in place of even steps."),
     ] = None,
     noise: options.Noise = None,
-    risk: options.RiskKind = "sampled",
-    test_size: options.TestSize = TEST_SIZE,
+    risk: options.RiskKind = None,
+    test_size: options.TestSize = None,
     seed: options.Seed = None,
     form: Annotated[
         Literal["table", "csv", "json", "article"],
@@ -65,16 +65,15 @@ def curve(
 ) -> None:
     """Measure δ, the chance of an error above ε, as the sample grows."""
     choice = loading.Choice(spec=name, epsilon=epsilon, noise=noise, traced=traced, score=score)
-    loaded = loading.load(choice, [dim], plot, save)
+    loaded = loading.load(choice, [dim])
+    risk = risk or ("sampled" if form == "article" else None)  # as the Haskell measures it
     problem, setting = loaded.problem, setting_of(loaded.problem, risk, test_size)
     if listed and (step, max_m) != (None, None):
         raise ValueError("--sizes takes the place of --step and --max-m; give one or the other")
     sizes = listed or _default_sizes(setting, step, max_m, loaded.entry.max_m, trials)
     keep = view == "error"  # that figure needs every trial's error
     checked_sizes(setting, sizes, trials, _checks.MAX_KEPT if keep else _checks.MAX_TRIALS)
-    _check_files(plot, view, save, loaded.inputs)
-    if save and not setting.has_targets:  # its rows may come from a file that Polars opened unseen
-        files.check_starts_with("--save-trials", save, _TRIALS_HEADER.rstrip())
+    _check_files(plot, view, save, loading.is_users(name))
     seed = options.settle_seed(seed)
     warn_of_arguments(setting)
 
@@ -106,7 +105,7 @@ def curve(
             rows=[rows.as_row(estimate) for estimate in found],
             cautions=found.cautions,
         ),
-        beside_data=setting.terms.caveats(setting.risk),
+        beside_data=setting.terms.caveats(found.risk),
         cautions=found.cautions,
     )
     if plot and keep:
@@ -124,12 +123,16 @@ def _default_sizes(
     return uneven if uneven and not step else _checks.sizes_up_to(top, step or _STEP, n)
 
 
-def _check_files(plot: Path | None, view: str, save: Path | None, inputs: set[str]) -> None:
-    files.check_figure(plot, inputs)
+def _is_saved_trials(file: BinaryIO) -> bool:
+    return file.readline(100).splitlines() == _TRIALS_HEADER.splitlines()
+
+
+def _check_files(plot: Path | None, view: str, save: Path | None, may_be_read: bool) -> None:
+    files.check_figure(plot, may_be_read)
     if view == "error" and plot is None:
         raise ValueError("--view error chooses a figure, so it needs --plot FILE")
     if save:
-        files.check_writable("--save-trials", save, inputs)
+        files.check_writable("--save-trials", save, _is_saved_trials)
         if plot and plot.resolve() == save.resolve():
             raise files.unwritable("--save-trials", save, "--plot names the same file")
 
@@ -187,9 +190,9 @@ def _settings(setting: Setting[object, object], dim: int | None, found: Curve) -
         "dim": dim,
         "epsilon": setting.epsilon,
         "noise": formats.noise(setting.problem.noise),
-        "risk": setting.risk,
-        "test_size": setting.test_size,
-        "trials": found[0].trials,
+        "risk": found.risk,
+        "test_size": setting.test_size or TEST_SIZE,
+        "trials": found[0].trials + found[0].left_out,
         "sizes": [estimate.m for estimate in found],
         **formats.other_terms(setting.terms),
     }
@@ -203,6 +206,8 @@ def _table(setting: Setting[object, object], seed: int, estimates: list[Estimate
         "δ": [f"{e.delta:.4f}" for e in estimates],
         "95% interval": [f"{e.ci_low:.4f} to {e.ci_high:.4f}" for e in estimates],
     }
+    if any(e.left_out for e in estimates):
+        columns["no value"] = [str(e.left_out) for e in estimates]
     idle = []
     for claim in claims_of(problem):
         deltas = [claim.bound.delta(e.m, epsilon) for e in estimates]
@@ -211,12 +216,12 @@ def _table(setting: Setting[object, object], seed: int, estimates: list[Estimate
         else:
             idle.append(claim.label)
     means = [digits(terms.show(e.mean_error)) for e in estimates]
-    columns[terminal.heading(f"mean {terms.shown}")] = means
+    columns[terminal.heading(terms.mean(terms.shown))] = means
 
-    notes = [terms.how(setting.risk)]
+    notes = [terms.how(overall(e.risk or "exact" for e in estimates))]
     if idle:
         notes.append(f"These bounds promise nothing here, and are left out: {', '.join(idle)}.")
     notes.append(no_bound_note(problem))
-    trials = f"{estimates[0].trials} trials at each m"
+    trials = f"{estimates[0].trials + estimates[0].left_out} trials at each m"
     heading = f"{problem.name}: {terms.conditions(epsilon)}, {trials}, seed {seed}"
     return terminal.page(heading, list(columns), zip(*columns.values(), strict=True), notes)

@@ -13,12 +13,10 @@ from pacfn.cli.reading.options import option, several, whole
 from pacfn.cli.writing import files, formats, terminal
 from pacfn.lab.questions.forecast import FITS, MAX_M, shown, verdict
 from pacfn.lab.report.terms import digits
-from pacfn.lab.settings.setting import TEST_SIZE
 
 _NOTE = (
-    "This is a forecast, and no guarantee. Unless a note says otherwise, each range should hold "
-    "the truth four times in five. It covers the luck of the table, the shuffling and the "
-    "extrapolation."
+    "This is a forecast, and no guarantee. Each range should hold the truth four times in five. "
+    "It covers the luck of the table, the shuffling and the extrapolation."
 )
 
 
@@ -43,13 +41,13 @@ def forecast(
 ) -> None:
     """Forecast a table's mean error with more rows, and how many rows would reach ε."""
     choice = loading.Choice(spec=name, epsilon=epsilon, score=score)
-    loaded = loading.load(choice, [None], plot)
+    loaded = loading.load(choice, [None])
     problem = loaded.problem
     measure = lab.forecast(problem, fits=fits, jobs=jobs, progress=lambda done: advance(done))
-    files.check_figure(plot, loaded.inputs)
+    files.check_figure(plot, loading.is_users(name))
     seed = options.settle_seed(seed)
     with (
-        replayable(choice, seed, None, TEST_SIZE),
+        replayable(choice, seed, None, None),
         terminal.progress(name, fits, pulse=True) as advance,
     ):
         terminal.shield_workers(jobs)
@@ -89,12 +87,9 @@ def forecast(
         )
 
     def table() -> str:
-        header = [terms.unit, terminal.heading(f"mean {terms.shown}"), "80% range"]
+        header = [terms.unit, terminal.heading(terms.mean(terms.shown)), "80% range"]
         ranges = {m: shown(error, terms) for m, error in errors.items()}
-        lines = (
-            [f"{m:,}", digits(each.value), f"{digits(each.low)} to {digits(each.high)}"]
-            for m, each in ranges.items()
-        )
+        lines = ([f"{m:,}", digits(each.value), each._ends()] for m, each in ranges.items())
         return terminal.page(verdict(found), header, lines, [f"{_NOTE} {terms.split}".rstrip()])
 
     formats.write(

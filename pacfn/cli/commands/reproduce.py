@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Annotated, NamedTuple
 
 from pacfn import eval_rand, mk_std_gen
+from pacfn._quiet import quietly
 from pacfn.cli.commands import complexity, curve
 from pacfn.cli.commands.complexity import DELTA
 from pacfn.cli.reading import options
@@ -17,10 +18,11 @@ from pacfn.lab.article_experiments import (
     CurveToDraw,
     Question,
     misfits,
-    summarise,
+    put_to_the_test,
 )
 from pacfn.lab.questions.complexity import complexity_row
 from pacfn.lab.questions.curves import row
+from pacfn.lab.report.cautions import Caution
 from pacfn.lab.running.workers import in_parallel
 
 
@@ -29,6 +31,7 @@ class _Run(NamedTuple):
     seed: int
     curve_trials: int
     search_trials: int
+    bound_trials: int
 
 
 def reproduce(
@@ -50,7 +53,11 @@ def reproduce(
             files.check_writable("--out", out / f"{each.stem}.{suffix}")
     seed = options.settle_seed(seed)
     run = _Run(
-        out=out.absolute(), seed=seed, curve_trials=curve.TRIALS, search_trials=complexity.TRIALS
+        out=out.absolute(),
+        seed=seed,
+        curve_trials=curve.TRIALS,
+        search_trials=complexity.TRIALS,
+        bound_trials=2 * complexity.TRIALS,
     )
 
     said = []
@@ -64,8 +71,12 @@ def reproduce(
             advance(1)
     published, corrected = eval_rand(misfits(curve.TRIALS), mk_std_gen(seed))
 
-    terminal.emit(f"Examples needed for ε = 0.01 and δ = {DELTA}, seed {seed}\n\n")
-    header = ["experiment", "tightest bound", "its m", "first m\nmeasured", "bound\nrespected"]
+    terminal.emit(
+        f"Each bound names an m at which δ should be at most {DELTA}, for ε = 0.01. That m was "
+        f"tried {run.bound_trials} times, from seed {seed}.\nAn exact bound's measured δ falls on "
+        f"either side of {DELTA}, by chance.\n\n"
+    )
+    header = ["experiment", "tightest bound", "its m", "δ there", "95% interval", "shown\nfalse"]
     terminal.emit(terminal.table_text(header, said[len(QUESTIONS) :], words=2))
     terminal.emit(
         f"\nWith 16 variables and m = 25, the published learner misfit its own examples in "
@@ -76,7 +87,8 @@ def reproduce(
 
 
 def _perform(run: _Run, task: CurveToDraw | Question) -> list[str]:
-    return _answer(run, task) if isinstance(task, Question) else _draw(run, task)
+    with quietly(category=Caution):  # each figure's caption gives them
+        return _answer(run, task) if isinstance(task, Question) else _draw(run, task)
 
 
 def _draw(run: _Run, task: CurveToDraw) -> list[str]:
@@ -84,7 +96,8 @@ def _draw(run: _Run, task: CurveToDraw) -> list[str]:
     found = eval_rand(task.measure(run.curve_trials), mk_std_gen(run.seed))
     rows = [row(estimate, found._bounds, found.epsilon) for estimate in found]
     _write(run, task.stem, rows, lambda figure: plot_curve(figure.add_subplot(), problem, found))
-    return [task.stem, *summarise(problem, found, DELTA)]
+    test = put_to_the_test(problem, DELTA, run.bound_trials)
+    return [task.stem, *eval_rand(test, mk_std_gen(run.seed))]
 
 
 def _answer(run: _Run, task: Question) -> list[str]:

@@ -1,5 +1,6 @@
 """`pacfn show`: one trial, replayed alone."""
 
+import math
 from typing import Annotated
 
 from pacfn import mk_std_gen
@@ -11,7 +12,6 @@ from pacfn.lab import plot_trial
 from pacfn.lab.plots.picture import frame_of
 from pacfn.lab.questions.one_trial import replay
 from pacfn.lab.running.choosing import setting_of
-from pacfn.lab.settings.setting import TEST_SIZE
 
 
 def show(
@@ -24,8 +24,8 @@ def show(
     dim: options.Dim = None,
     epsilon: options.Epsilon = None,
     noise: options.Noise = None,
-    risk: options.RiskKind = "sampled",
-    test_size: options.TestSize = TEST_SIZE,
+    risk: options.RiskKind = None,
+    test_size: options.TestSize = None,
     plot: options.Plot = None,
     jobs: options.Jobs = 1,  # taken so that a curve's options can be reused; one trial needs one
     traced: options.Traced = False,
@@ -36,22 +36,24 @@ def show(
 ) -> None:
     """Replay one trial: its target, hypothesis and error."""
     choice = loading.Choice(spec=name, epsilon=epsilon, noise=noise, traced=traced, score=score)
-    loaded = loading.load(choice, [dim], plot)
+    loaded = loading.load(choice, [dim])
     problem = loaded.problem
     setting = setting_of(problem, risk, test_size)
     setting.check_size(m)
     setting = setting.up_to(setting.check_size(max_m, "max_m"))
-    files.check_figure(plot, loaded.inputs)
+    files.check_figure(plot, loading.is_users(name))
     if plot:
         frame_of(problem)
     seed = options.settle_seed(seed)
     with replayable(choice, seed, dim, test_size):
-        trial, cautions = replay(setting, m, index, mk_std_gen(seed))
+        trial, risk, cautions = replay(setting, m, index, mk_std_gen(seed))
         with setting.locating(m, lambda: index):
             train_error = trial.train_error
     terms = setting.terms
     verdict = "within ε" if trial.error <= problem.pac.epsilon else "above ε, so the trial fails"
-    measured = setting.risk if terms.is_plain else f"{setting.risk} {terms.figure}"
+    if math.isnan(trial.error):
+        verdict = "no value, so the trial is left out"
+    measured = risk if terms.is_plain else f"{risk} {terms.figure}"
     terminal.emit(
         f"{problem.name}: {terms.conditions(setting.epsilon)}, {terms.at(m)}, "
         f"seed {seed}, trial {index}\n"

@@ -32,10 +32,10 @@ def vc(
     traced: options.Traced = False,
 ) -> None:
     """Search for the VC dimension, and give the examples that are necessary and sufficient."""
-    loaded = loading.load(loading.Choice(spec=name, epsilon=epsilon, traced=traced), [dim], plot)
+    loaded = loading.load(loading.Choice(spec=name, epsilon=epsilon, traced=traced), [dim])
     problem, delta = cast("Problem[object]", loaded.problem), delta or DELTA
     search, epsilon = vc_dimension(problem, budget=budget), problem.pac.epsilon
-    files.check_figure(plot, loaded.inputs)
+    files.check_figure(plot, loading.is_users(name))
     if plot:
         frame_of(problem)
     seed = options.settle_seed(seed)

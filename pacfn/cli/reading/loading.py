@@ -13,7 +13,6 @@ from typing import NamedTuple
 
 from pacfn import PACTuple
 from pacfn._checks import brief
-from pacfn.cli.reading.inputs import files_read
 from pacfn.cli.reading.users_file import WithItsCode, noting, run_file
 from pacfn.lab import Problem
 from pacfn.lab.catalogue import Entry, build, find
@@ -39,20 +38,16 @@ class Loaded(NamedTuple):
     entry: Entry
     problems: dict[int, Problem[object, object]]
     """By dimension."""
-    inputs: set[str]
-    """The files that making them read, which no output may replace."""
 
     @property
     def problem(self) -> Problem[object, object]:
         return next(iter(self.problems.values()))
 
 
-def load(choice: Choice, dims: Sequence[int | None], *outputs: Path | None) -> Loaded:
-    # Watching for files slows all that follows, so it is done only where one could be replaced.
-    with files_read(is_users(choice.spec) and any(outputs)) as inputs:
-        entry = _entry(choice.spec)
-        problems = {dim or entry.dim or 1: _configured(choice, entry, dim) for dim in dims}
-    return Loaded(entry=entry, problems=problems, inputs=inputs)
+def load(choice: Choice, dims: Sequence[int | None]) -> Loaded:
+    entry = _entry(choice.spec)
+    problems = {dim or entry.dim or 1: _configured(choice, entry, dim) for dim in dims}
+    return Loaded(entry=entry, problems=problems)
 
 
 def is_users(spec: str) -> bool:
@@ -64,7 +59,7 @@ def hint(choice: Choice, problem: Problem[object, object]) -> str:
     could_help = (
         is_users(choice.spec)
         and not (choice.traced or is_traced(problem.pac))
-        and setting_of(problem, None).has_targets
+        and setting_of(problem).has_targets
     )
     return "--traced runs pure Python on arrays, often 10 to 100 times faster" if could_help else ""
 

@@ -93,10 +93,16 @@ Seed = Annotated[
     option("--seed", "N", whole("seed", check_seed), "Without one, a seed is picked and reported."),
 ]
 RiskKind = Annotated[
-    Risk, typer.Option("--risk", help="Measure error on a test set, or work it out exactly.")
+    Risk | None,
+    typer.Option(
+        "--risk",
+        help="Measure error on a fixed test set, or work it out exactly. By default it is exact "
+        "where that is cheap, and elsewhere the test set grows as needed.",
+    ),
 ]
 TestSize = Annotated[
-    int, option("--test-size", "N", whole("test_size", least=1), "Points in each test set.")
+    int | None,
+    option("--test-size", "N", whole("test_size", least=1), "Fix the points in each test set."),
 ]
 Jobs = Annotated[
     int,

@@ -4,23 +4,24 @@ from __future__ import annotations
 
 import os
 import shutil
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO, TypeAlias
+from typing import TYPE_CHECKING, Any, BinaryIO, TypeAlias
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 Drawing: TypeAlias = "Callable[[Figure], object]"
 
-# Each format's metadata, less the date, so that a seed fixes the bytes.
-_FIGURES: dict[str, dict[str, None] | None] = {
-    ".png": None,
-    ".svg": {"Date": None},
-    ".pdf": {"CreationDate": None},
-    ".jpg": None,
-    ".jpeg": None,
+_MARK = "Drawn by pacfn"
+# How each format takes that mark. The date is left out, so that a seed fixes the bytes.
+_FIGURES: dict[str, dict[str, Any]] = {
+    ".png": {"metadata": {"Comment": _MARK}},
+    ".svg": {"metadata": {"Date": None, "Description": _MARK}},
+    ".pdf": {"metadata": {"CreationDate": None, "Subject": _MARK}},
+    ".jpg": {"pil_kwargs": {"comment": _MARK}},
+    ".jpeg": {"pil_kwargs": {"comment": _MARK}},
 }
 
 
@@ -28,23 +29,19 @@ def unwritable(flag: str, path: Path, why: object) -> ValueError:
     return ValueError(f"{flag}: cannot write {str(path)!r}: {why}")
 
 
-def check_writable(flag: str, path: Path, inputs: Collection[str] = ()) -> None:
-    if path.is_file():
-        if any(os.path.exists(each) and path.samefile(each) for each in inputs):
-            raise unwritable(flag, path, "it is an input of this run")
-        if _is_a_stream(path):
-            raise unwritable(flag, path, "it is an open stream of this run, and would be replaced")
+def check_writable(
+    flag: str, path: Path, is_ours: Callable[[BinaryIO], bool] | None = None
+) -> None:
+    """With `is_ours`, a file may be replaced only if it is empty, or earlier output of its kind."""
     draft, file = _open_draft(flag, path)
     file.close()
     draft.unlink()
-
-
-def check_starts_with(flag: str, path: Path, start: bytes) -> None:
-    """Refuse to replace a file that holds anything but output of this kind."""
-    if path.is_file():
+    if path.is_file() and _is_a_stream(path):
+        raise unwritable(flag, path, "it is an open stream of this run, and would be replaced")
+    if is_ours and path.is_file() and path.stat().st_size:
         with path.open("rb") as file:
-            if file.read(len(start)) not in (b"", start):
-                why = "it holds something else, and your problem may read it; choose another name"
+            if not is_ours(file):
+                why = f"it holds something that {flag} did not write; delete it, or use a new name"
                 raise unwritable(flag, path, why)
 
 
@@ -57,15 +54,19 @@ def _is_a_stream(path: Path) -> bool:
     return path.parent.resolve().match("/proc/*/fd") or path.parent.resolve() == Path("/dev/fd")
 
 
-def check_figure(path: Path | None, inputs: Collection[str]) -> None:
+def check_figure(path: Path | None, may_be_read: bool) -> None:
+    """A user's own problem may read any image, so then only pacfn's figures are replaced."""
     if path is not None:
-        check_writable("--plot", path, inputs)
         if path.suffix.lower() not in _FIGURES:
             raise unwritable("--plot", path, "its name must end in .png, .svg, .pdf or .jpg")
+        is_ours = (lambda file: _MARK.encode() in file.read()) if may_be_read else None
+        check_writable("--plot", path, is_ours)
 
 
 def _open_draft(flag: str, path: Path) -> tuple[Path, BinaryIO]:
     try:
+        with suppress(FileNotFoundError):
+            path.stat()  # it raises for a loop of links, which `exists` hides
         if path.exists() and not path.is_file():
             raise unwritable(flag, path, "it is a folder" if path.is_dir() else "not a plain file")
         if path.exists() and not os.access(path, os.W_OK):
@@ -98,4 +99,4 @@ def save_figure(path: Path, draw: Drawing, flag: str = "--plot") -> None:
     draw(figure)
     suffix = path.suffix.lower()
     with whole_file(flag, path) as file, rc_context({"svg.hashsalt": "pacfn"}):
-        figure.savefig(file, format=suffix[1:], metadata=_FIGURES[suffix])
+        figure.savefig(file, format=suffix[1:], **_FIGURES[suffix])

@@ -7,10 +7,9 @@ from typing import Any, TypeAlias
 
 from returns.maybe import Maybe
 
-from pacfn import Box, Circle, Concept, Conjunction, Constant, Distribution, Hyperbox, _checks
+from pacfn import Box, Circle, Concept, Conjunction, Constant, Distribution, Hyperbox
 from pacfn._types import X, Y
 from pacfn.columns import Column
-from pacfn.columns.forms import on_columns
 from pacfn.columns.labels import NotTwoClasses, classify, differ, label, truths
 from pacfn.concepts.shapes import factors, spans
 from pacfn.lab.exact.geometry import disc_mass, overlap, ring_mass
@@ -32,7 +31,6 @@ from pacfn.tracing.wrappers import Traced, trusted
 
 _Concept: TypeAlias = Callable[[Any], object]  # its points follow from the law that it meets
 
-SLOW_TO_LIST = 100_000  # points; going through more in every trial costs over ten test sets
 _QUICK_TO_LIST = 1024  # points; up to here that is quicker than regions
 
 
@@ -57,14 +55,9 @@ class _NoFormula(Exception):
 class Exact:
     """Exact error under one distribution, which is listed at most once."""
 
-    def __init__(
-        self, dist: Distribution[object], most: float = math.inf, asked: bool = True
-    ) -> None:
-        """No more than `most` points are gone through. Unless exact error was `asked` for by name,
-        a distribution with no law is not listed, and a warning says once if listing will be slow.
-        """
-        self.law, self._most, self._tell = law_of(dist), most, not asked
-        self._unlisted = dist if asked else None
+    def __init__(self, dist: Distribution[object], most: float = math.inf) -> None:
+        """No more than `most` points, or steps to find them, are gone through."""
+        self.law, self._dist, self._most = law_of(dist), dist, most
         self._atoms: dict[int, Atoms | None] = {}
 
     def error(self, one: _Concept, other: _Concept) -> float | None:
@@ -87,23 +80,16 @@ class Exact:
     @cached_property
     def _by_paths(self) -> Finite | None:
         """The law of a finite distribution that `map` or `@do` hides."""
-        return None if self._unlisted is None else finite_law(self._unlisted)
+        return finite_law(self._dist, self._most)
 
     def size(self, law: Law) -> float:
         if id(law) not in self._atoms:
             self._atoms[id(law)] = atoms(law)
         return len(found.values) if (found := self._atoms[id(law)]) else math.inf
 
-    def listed(self, law: Law, concepts: Sequence[_Concept]) -> Atoms:
-        size = self.size(law)
-        if size > self._most or (found := self._atoms[id(law)]) is None:
+    def listed(self, law: Law) -> Atoms:
+        if self.size(law) > self._most or (found := self._atoms[id(law)]) is None:
             raise _NoFormula
-        if self._tell and size > SLOW_TO_LIST and not all(map(on_columns.find, concepts)):
-            self._tell = False
-            _checks.warn(
-                f"exact error calls your concepts on all {size:,} points in every trial; a test "
-                'set is far quicker: give --risk sampled, or risk="sampled"'
-            )
         return found
 
 
@@ -147,7 +133,7 @@ class _Pair:
 
     def _by_points(self, law: Law) -> float:
         one, other = [self._labelled(law, concept) for concept in self._both]
-        return float(self._under.listed(law, ()).weights[differ(one, other)].sum())
+        return float(self._under.listed(law).weights[differ(one, other)].sum())
 
     def _by_regions(self, law: Law, size: float) -> float | None:
         if not all(map(_is_shaped, self._both)):
@@ -160,7 +146,7 @@ class _Pair:
 
     def _labelled(self, law: Law, concept: _Concept) -> Column[object]:
         if (key := (id(law), id(concept))) not in self._labels:
-            points = self._under.listed(law, [concept]).values
+            points = self._under.listed(law).values
             self._labels[key] = concept, classify(concept, points)  # kept, so that its id is too
         return self._labels[key][1]
 
@@ -180,7 +166,7 @@ class _Pair:
             return _mixed(law, partial(self._mass, concepts=concepts))
         if isinstance(law, Product):
             return self._product_mass(law, concepts)
-        weights = self._under.listed(law, ()).weights
+        weights = self._under.listed(law).weights
         for concept in concepts:
             weights = weights * truths(self._labelled(law, concept))
         return float(weights.sum())

@@ -26,7 +26,7 @@ from pacfn.lab.problem import Learnable, as_problem
 from pacfn.lab.questions.curves import Curve
 from pacfn.lab.questions.delta import Trials
 from pacfn.lab.questions.estimate import Estimate
-from pacfn.lab.report.terms import Risk
+from pacfn.lab.report.terms import Risk, overall
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -54,7 +54,7 @@ def plot_curve(
     found = [each.delta() if isinstance(each, Trials) else each for each in given]
     problem, terms = as_problem(pac), found[0]._terms
     epsilon = the_one("ε", (e.epsilon for e in found), problem.pac.epsilon)
-    risk = the_one("risk", (e.risk for e in found), risk or "sampled")
+    risk = overall(e.risk or risk or "sampled" for e in found)
     # An earlier learner on these axes must stay in view.
     floor, reached = (ax.get_ylim()[0], ax.dataLim.x1) if ax.get_legend() else (1, 1)
 
@@ -135,7 +135,7 @@ def plot_errors(
     runs = sorted(several(runs, Trials, wanted), key=lambda run: run.m)
     problem, colour, delta = as_problem(pac), next_colour(ax), _checks.fraction("delta", delta)
     epsilon = the_one("ε", (run.tolerance for run in runs), problem.pac.epsilon)
-    risk: Risk = the_one("risk", (run.risk for run in runs), "sampled")
+    risk = overall(run.risk for run in runs)
     sizes, terms = [run.m for run in runs], runs[0]._terms
     adding, own = ax.get_legend() is not None, f"{label}: " if label else ""
     for tail, alpha in ((delta, 0.18), (0.25, 0.3)):

@@ -41,8 +41,11 @@ def plot_forecast(
             lw=0.8,
             label=f"the goal: {terms.goal(found.epsilon)}",
         )
-    ax.fill_between(sizes, low, high, color=colour, alpha=0.18, lw=0, label=f"{own}80% range")
+    # A range with no end runs to the edge of the figure.
     measured = [terms.show(error) for error in found.mean_errors]
+    seen = np.array([each for each in (*measured, *low, *high) if np.isfinite(each)])
+    low, high = low.clip(min=seen.min()), high.clip(max=seen.max())
+    ax.fill_between(sizes, low, high, color=colour, alpha=0.18, lw=0, label=f"{own}80% range")
     ax.plot(found.sizes, measured, "o", ms=4, color=colour, label=f"{own}measured")
     for part, dash, name in (
         (sizes <= found.available, "-", "fitted, within the table"),
@@ -53,5 +56,5 @@ def plot_forecast(
     ax.xaxis.set_major_formatter("{x:,.0f}")
     notes = [f"{own}{verdict(found)}", "This is a forecast, and no guarantee."]
     notes += [f"Beware: {caution}." for caution in found.cautions + found.error(end).cautions]
-    labels = terms.m_axis, f"mean {terms.shown}"
+    labels = terms.m_axis, terms.mean(terms.shown)
     return finish(ax, as_problem(pac).name, terms.conditions(found.epsilon), labels, notes)

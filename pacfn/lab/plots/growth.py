@@ -59,7 +59,7 @@ def plot_complexity(
     notes += _draw_claims(ax, problems, epsilon, delta, ceiling, label)
 
     ticks = sorted({int(x) for line in ax.lines for x in np.asarray(line.get_xdata())})
-    one_table = len(ticks) == 1 and not setting_of(first, None).has_targets  # so no dimension
+    one_table = len(ticks) == 1 and not setting_of(first).has_targets  # so no dimension
     _scale_axes(ax, ticks, ["the table"] if one_table else [str(dim) for dim in ticks])
     if wary := [dim for dim in dims if results[dim].cautions]:
         where = "Beware" if one_table else f"At dim {', '.join(map(str, wary))}, beware"

@@ -37,7 +37,7 @@ def plot_trial(ax: Axes, pac: Learnable[X, Y], trial: Trial[X, Y]) -> Axes:
     problem = as_problem(pac)
     points, labels = unzip(trial.examples[:_MAX_POINTS])
     canvas = Canvas(frame_of(problem), points, steps=400)
-    setting, flat = setting_of(problem, None), len(canvas.ticks) == 1
+    setting, flat = setting_of(problem), len(canvas.ticks) == 1
     hypothesis = canvas.where(trial.hypothesis)
     outlines = {"hypothesis": (hypothesis, _HYPOTHESIS, "--")}
     if setting.has_targets:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import partial
 
 from pacfn import Rand, StdGen, _checks
 from pacfn._types import Int, X, Y
@@ -14,9 +13,9 @@ from pacfn.lab.questions.scanning import scan_sizes
 from pacfn.lab.report import cautions as say
 from pacfn.lab.report.html import facts_table
 from pacfn.lab.report.terms import Risk, Terms
-from pacfn.lab.running.choosing import or_sampled, setting_of
+from pacfn.lab.running.choosing import setting_of
 from pacfn.lab.running.run import Progress, Run, using_trials, warn_of_arguments
-from pacfn.lab.settings.setting import TEST_SIZE, Setting, Trend
+from pacfn.lab.settings.setting import Setting, Trend
 
 _MAX_TRIALS = 10_000_000
 _SIZES_TRIED: dict[Trend, int] = {"error falls": 6, "δ falls": 19, "δ may rise": 9}  # roughly
@@ -69,24 +68,23 @@ def sample_complexity(
     confidence: float = 0.95,
     max_m: Int | None = None,
     risk: Risk | None = None,
-    test_size: int = TEST_SIZE,
+    test_size: int | None = None,
     jobs: int = 1,
     progress: Progress | None = None,
     min_m: Int = 0,
 ) -> Rand[Complexity]:
     """The least m at which the error is above `epsilon` in at most a share `delta` of trials.
 
-    Error is exact if it can be, unless `risk` says. A `ValueError` says if the trials are too few,
-    or if no m from `min_m` to `max_m` is enough. For a table it is then a `GoalNotMet`.
+    A `ValueError` says if the trials are too few, or if no m from `min_m` to `max_m` is enough.
+    For a table it is then a `GoalNotMet`.
     """
     problem, jobs = as_problem(pac), _checks.job_count(jobs)
-    first = setting_of(
-        at_epsilon(problem, loss_of(problem).limits.epsilon(epsilon)), risk, test_size
-    )
-    top = first.check_size(first.usual_max() if max_m is None else max_m, "max_m")
+    problem = at_epsilon(problem, loss_of(problem).limits.epsilon(epsilon))
+    setting = setting_of(problem, risk, test_size, for_a_verdict=True)
+    top = setting.check_size(setting.usual_max() if max_m is None else max_m, "max_m")
     if (bottom := _checks.whole("min_m", min_m, 0)) > top:
         raise ValueError(f"min_m = {bottom} is above max_m = {top}")
-    monotone, may_rise = first.trend() == "error falls", first.trend() == "δ may rise"
+    monotone, may_rise = setting.trend() == "error falls", setting.trend() == "δ may rise"
     goal = Goal(
         delta=_checks.fraction("delta", delta),
         confidence=_checks.fraction("confidence", confidence),
@@ -96,7 +94,7 @@ def sample_complexity(
     )
     goal.check()
 
-    def measure(gen: StdGen, setting: Setting[X, Y]) -> Complexity:
+    def measure(gen: StdGen) -> Complexity:
         warn_of_arguments(setting)
         run = Run(setting.up_to(top), gen, jobs, progress)
         found = (scan_sizes if may_rise else bisect_sizes)(run, goal)
@@ -113,30 +111,28 @@ def sample_complexity(
             delta=goal.delta,
             confidence=goal.confidence,
             trials=goal.trials,
-            risk=setting.risk,
+            risk=run.risk,
             method=" ".join(
-                [found.method, *terms.caveats(setting.risk), *terms.moved(found.table_range, top)]
+                [found.method, *terms.caveats(run.risk), *terms.moved(found.table_range, top)]
             ),
             table_range=found.table_range,
             cautions=(*run.cautions(found.m), *found.cautions, *limits),
             _terms=setting.terms,
         )
 
-    return using_trials(goal.trials, lambda gen: or_sampled(partial(measure, gen), first, risk))
+    return using_trials(goal.trials, measure)
 
 
 def _refuted(setting: Setting[X, Y], m_low: int, delta: float) -> Iterator[str]:
     for claim in claims_of(setting.problem):
         enough = claim.size(setting.epsilon, delta) if claim.is_promise else None
         if enough is not None and m_low > enough:
-            yield from say.refuted(
-                f"the interval for m lies wholly above {enough}", claim.bound, None
-            )
+            yield from say.refuted(f"the interval for m lies wholly above {enough}", claim.bound)
 
 
 def expected_trials(problem: Problem[X, Y], trials: int) -> int:
     """Roughly how many trials a search runs, for a progress bar."""
-    return trials * _SIZES_TRIED[setting_of(problem, None).trend()]
+    return trials * _SIZES_TRIED[setting_of(problem).trend()]
 
 
 def claims_across(problems: Mapping[int, Problem[X, Y]], epsilon: float) -> list[Claim]:

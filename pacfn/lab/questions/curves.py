@@ -12,13 +12,14 @@ from pacfn.bounds.sums import binomial_mass
 from pacfn.lab.claims import claims_of
 from pacfn.lab.problem import Learnable
 from pacfn.lab.questions.delta import Trials, keep, tally
-from pacfn.lab.questions.estimate import Estimate, clopper_pearson, estimates_table
+from pacfn.lab.questions.estimate import Estimate, estimates_table
 from pacfn.lab.report import cautions as say
 from pacfn.lab.report.terms import Risk
 from pacfn.lab.running.batches import Batch
 from pacfn.lab.running.choosing import setting_of
 from pacfn.lab.running.run import Progress, Run, using_trials, warn_of_arguments
-from pacfn.lab.settings.setting import TEST_SIZE, Setting
+from pacfn.lab.settings.growing import RESOLUTION
+from pacfn.lab.settings.setting import Setting
 
 _MEASURED = ("m", "trials", "failures", "delta", "ci_low", "ci_high")
 _MEANS = ("mean_error", "mean_train_error")
@@ -77,8 +78,8 @@ def measure_curve(
     sizes: Iterable[Int],
     n: Int,
     *,
-    risk: Risk = "sampled",
-    test_size: int = TEST_SIZE,
+    risk: Risk | None = None,
+    test_size: int | None = None,
     jobs: int = 1,
     progress: Progress | None = None,
 ) -> Rand[Curve]:
@@ -133,8 +134,8 @@ def run_curve(run: Run[X, Y], sizes: Sequence[int], n: int, watcher: Watcher) ->
     with closing(run.over(rows, watcher.train)) as done:
         for m in sizes:
             if watcher.on_trials:
-                watcher.on_trials(kept := keep(setting, m, n, one_row()))
-            found = kept.delta() if watcher.on_trials else tally(setting, m, one_row())
+                watcher.on_trials(kept := keep(run, m, n, one_row()))
+            found = kept.delta() if watcher.on_trials else tally(run, m, one_row())
             estimates.append(replace(found, cautions=run.cautions_at(m)))
             watcher.on_row(estimates[-1])
     cautions = (
@@ -142,23 +143,20 @@ def run_curve(run: Run[X, Y], sizes: Sequence[int], n: int, watcher: Watcher) ->
         *_refuted(setting, estimates),
         *dict.fromkeys(caution for estimate in estimates for caution in estimate.cautions),
     )
-    return Curve(
-        tuple(estimates), setting.epsilon, setting.risk, cautions, bounds_by_column(setting)
-    )
+    return Curve(tuple(estimates), setting.epsilon, run.risk, cautions, bounds_by_column(setting))
 
 
 def refutes(estimate: Estimate, bound: Relation, epsilon: float) -> bool:
     """Whether the measured δ is too far above the bound for chance to explain."""
+    if estimate.risk == "sampled" and estimate._terms.grows:
+        epsilon *= RESOLUTION
     rough = bound._rough_delta(estimate.m, epsilon)
     if estimate.delta <= rough or (
         rough and binomial_mass(estimate.failures, estimate.trials, rough) > 1 - _STRICT
     ):
         return False  # as nearly always, and with no need to import SciPy
     most = bound.delta(estimate.m, epsilon)
-    return (
-        estimate.delta > most
-        and clopper_pearson(estimate.failures, estimate.trials, _STRICT)[0] > most
-    )
+    return estimate.delta > most and replace(estimate, confidence=_STRICT).ci_low > most
 
 
 def _refuted(setting: Setting[X, Y], estimates: Sequence[Estimate]) -> Iterator[str]:
@@ -169,4 +167,4 @@ def _refuted(setting: Setting[X, Y], estimates: Sequence[Estimate]) -> Iterator[
                 f"at m = {above.m} the interval for δ, {above.ci_low:.3g} to {above.ci_high:.3g}, "
                 f"lies wholly above {bound.delta(above.m, epsilon):.3g}"
             )
-            yield from say.refuted(finding, bound, setting.risk)
+            yield from say.refuted(finding, bound, setting.risk == "sampled")

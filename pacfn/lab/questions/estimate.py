@@ -4,9 +4,10 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pacfn import _checks
+from pacfn.lab.blur import Allowance
 from pacfn.lab.report.html import columns_table
 from pacfn.lab.report.terms import Risk, Terms
 
@@ -27,8 +28,19 @@ def _derived(compute: Callable[["Estimate"], float]) -> Any:  # noqa: ANN401
     return field(default=property(compute), init=False, repr=False, compare=False)
 
 
+class Doubts(NamedTuple):
+    """How many trials truly failed, at the least and at the most, given the scored rows' luck."""
+
+    sure: int
+    possible: int
+    allowed: Allowance
+
+
 def _limit(side: int, estimate: "Estimate") -> float:
-    return clopper_pearson(estimate.failures, estimate.trials, estimate.confidence)[side]
+    interval = partial(clopper_pearson, trials=estimate.trials, confidence=estimate.confidence)
+    if (doubts := estimate._doubts) is None:
+        return interval(estimate.failures)[side]
+    return doubts.allowed.widen(interval(doubts.sure)[0], interval(doubts.possible)[1])[side]
 
 
 @dataclass(frozen=True)
@@ -63,7 +75,10 @@ class Estimate:
     mean_error: float = field(default=math.nan, repr=False, compare=False)
     mean_train_error: float = field(default=math.nan, repr=False, compare=False)
     """NaN where it was not measured, as in `measure_delta`."""
+    left_out: int = field(default=0, repr=False, compare=False)
+    """How many more trials were run, in which the loss had no value."""
     _terms: Terms = field(default=Terms(), repr=False, compare=False)
+    _doubts: Doubts | None = field(default=None, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "confidence", _checks.fraction("confidence", self.confidence))

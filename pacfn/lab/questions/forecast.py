@@ -10,7 +10,7 @@ import numpy as np
 
 from pacfn import Rand, StdGen, _checks
 from pacfn._types import Int, X, Y
-from pacfn.lab.losses import UNDEFINED, Limits
+from pacfn.lab.losses import Limits
 from pacfn.lab.problem import Learnable
 from pacfn.lab.questions import luck
 from pacfn.lab.questions.goal import grid
@@ -29,6 +29,17 @@ _SMALLER = 4  # sizes below those, one to a doubling, which get a few fits each
 _TIMES = (2, 4, 8)  # the table, at which a forecast is shown
 _FAR = 16  # times the table, past which a forecast gets a caution
 _NEVER = 1000  # times the table, past which a size counts as never reached
+# These were chosen with the benchmark.
+_HIDDEN = {
+    "falls": 0.3,
+    "flat": 1.0,
+    "unlearned": 2.5,
+    "rises": 2.5,
+    "uneven": 1.0,
+}  # times the luck
+_IRREGULAR = 2.5  # times as wide, is the range of a curve that rises or is uneven
+_BELL, _BOUNDLESS = 0.14, 0.45  # shares of the loss in the worst rows: a bell curve's, and too much
+_TAIL = 1.7  # times that share beyond a bell curve's, is what unseen rows may add
 
 
 class _Reach(NamedTuple):
@@ -39,6 +50,10 @@ class _Reach(NamedTuple):
     """The share of the forecast gain by which it may be wrong."""
     growth: float = 0.04
     """Of its margin, at each doubling. Extending a curve magnifies the luck in it."""
+    hidden: float = 0.0
+    """A further fall that the table's luck could hide, by the time that the curve levels off."""
+    tail: float = 0.0
+    """The share of the value that misses outside the table may add; infinite if it is unknown."""
 
 
 @dataclass(frozen=True)
@@ -51,8 +66,13 @@ class Range:
     cautions: tuple[str, ...] = ()
 
     def __str__(self) -> str:
-        value, low, high = map(digits, self._figures())
-        return "\n".join([f"{value} (80% range {low} to {high})", *self.cautions])
+        return "\n".join([f"{digits(self.value)} (80% range {self._ends()})", *self.cautions])
+
+    def _ends(self) -> str:
+        low, high = digits(self.low), digits(self.high)
+        if math.isinf(self.low) != math.isinf(self.high):
+            return f"{high} or less" if math.isinf(self.low) else f"{low} or more"
+        return f"{low} to {high}"
 
     def _figures(self) -> tuple[float, float, float]:
         return self.value, self.low, self.high
@@ -118,8 +138,10 @@ class Forecast:
         margin = margin * (1 + self._reach.growth * doublings) + self._reach.gain * gain
         least = max(self._limits.low, 0.0 if min(self.mean_errors) >= 0 else -math.inf)
         middle, most = value + self._reach.lean, self._limits.high
-        high = min(most, max(value, middle + margin)) if m >= self.sizes[0] else most
-        return Range(value, max(least, min(value, middle - margin)), high)
+        unseen = self._reach.tail * abs(value) if self._reach.tail < math.inf else math.inf
+        high = min(most, max(value, middle + margin) + unseen) if m >= self.sizes[0] else most
+        hidden = self._reach.hidden * (1 - 2 ** (-0.35 * doublings))
+        return Range(value, max(least, min(value, middle - margin) - hidden), high)
 
     def _least(self, meets: Callable[[int], bool]) -> float:
         sizes = grid(self.sizes[0], _NEVER * self.available, 4)
@@ -159,27 +181,25 @@ def shown(error: Range, terms: Terms) -> Range:
 def verdict(found: Forecast) -> str:
     """The answer to "how many rows?", in a sentence or two."""
     terms, size = found._terms, found.sample_size()
-    goal, have = f"a mean {terms.goal(found.epsilon)}", f"the table has {found.available:,}"
-    if size.value < math.inf:
-        most = f"{size.high:,}" if size.high < math.inf else "never"
+    goal, have = f"a {terms.mean(terms.goal(found.epsilon))}", f"the table has {found.available:,}"
+    if size.high < math.inf:
         fewer = " or fewer" if size.value == found.sizes[0] else ""  # none smaller was measured
-        span = f"80% range {size.low:,} to {most}"
-        first = f"Expect {goal} from about {terms.size(size.value)}{fewer} ({span}; {have})."
-    elif size.low < math.inf:
+        span = f"80% range {size.low:,} to {size.high:,}"
+        return f"Expect {goal} from about {terms.size(size.value)}{fewer} ({span}; {have})."
+    if size.low < math.inf:
+        guess = f", and the best guess is {size.value:,}" if size.value < math.inf else ""
         first = (
             f"This table cannot tell whether more {terms.unit} would reach {goal}. The fewest that "
-            f"might do is {terms.size(size.low)} ({have})."
+            f"might do is {terms.size(size.low)}{guess} ({have})."
         )
     else:
         first = f"More {terms.unit} are unlikely to reach {goal} ({have})."
-    if size.high < math.inf:
-        return first
     # With no size to plan by, give the worse end of the range at the largest size that is shown.
     m = _TIMES[-1] * found.available
     sure = found._at(m).high
     if sure >= found._limits.high:
         return first
-    return f"{first} With {terms.size(m)}, count on a mean {terms.goal(sure, digits)}."
+    return f"{first} With {terms.size(m)}, count on a {terms.mean(terms.goal(sure, digits))}."
 
 
 def forecast(
@@ -189,7 +209,7 @@ def forecast(
 
     Each range covers the luck of the table, as well as the shuffling and the extrapolation.
     """
-    setting, jobs = setting_of(pac, None), _checks.job_count(jobs)
+    setting, jobs = setting_of(pac), _checks.job_count(jobs)
     fits = _checks.whole("fits", fits, 30, _checks.MAX_ROWS)
     if (pool := setting.pool()) is None:
         raise ValueError(
@@ -215,17 +235,21 @@ def forecast(
         scored = luck.of_scored_rows(run, pool, fitted[-3])
         law = fit(used, scored.error, run.setting.baseline())
         margins = luck.margins(means + used, used[-3], scored.error, pool, setting.quantity.limits)
-        doubts = say.doubtful_forecast(law.course, available, setting.terms)
-        narrow = say.heavy_tails(scored.worst, setting.terms) + pool.cautions
+        widening = _IRREGULAR if law.course in ("rises", "uneven") else 1
+        tail = _TAIL * max(0.0, scored.worst - _BELL) if scored.worst < _BOUNDLESS else math.inf
+        said = say.course_of_curve(law.course, setting.terms)
+        if math.isinf(tail):
+            said += say.no_worst_end(scored.worst, setting.terms)
+        hidden = _HIDDEN[law.course] * scored.error if scored.error < math.inf else 0.0
         return Forecast(
             sizes=tuple(mean.m for mean in means + used),
             mean_errors=tuple(mean.error for mean in means + used),
             available=available,
             epsilon=setting.epsilon,
-            cautions=say.warned(doubts + narrow) + cautions,
+            cautions=say.warned(said) + cautions,
             _law=law,
-            _margins=margins.halves,
-            _reach=_Reach(margins.lean),
+            _margins=tuple(widening * half for half in margins.halves),
+            _reach=_Reach(margins.lean, hidden=hidden, tail=tail),
             _terms=setting.terms,
             _limits=setting.quantity.limits,
         )
@@ -237,7 +261,7 @@ def _means(run: Run[X, Y], plan: Sequence[tuple[int, int]]) -> Iterator[Mean]:
     """At each size of the plan where the loss is defined, from that many trials."""
     errors: dict[int, list[float]] = {m: [] for m, _ in plan}
     for batch in run.over([(m, range(n)) for m, n in plan], train=False):
-        errors[batch.m] += [error for error in batch.errors if error != UNDEFINED]
+        errors[batch.m] += [error for error in batch.errors if math.isfinite(error)]
     for m, own in errors.items():
         if len(own) > 1:
             yield Mean(

@@ -2,10 +2,10 @@
 
 import math
 from bisect import bisect_left
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from pacfn.lab.questions.estimate import clopper_pearson, most_failures
 
@@ -35,7 +35,6 @@ class Goal:
         """The confidence at one size, for the intervals to hold at all of them at once."""
         return self.confidence if self.monotone else 1 - (1 - self.confidence) / len(self.sizes)
 
-    @property
     def fitting(self) -> int:
         return most_failures(self.trials, self.delta)
 
@@ -51,6 +50,11 @@ class Goal:
         interval = partial(clopper_pearson, trials=self.trials, confidence=confidence)
         return bisect_left(range(self.trials + 1), True, key=lambda k: interval(k)[side] > rate) - 1
 
+    def allows(self, rule: "Rule", left_out: int) -> int:
+        """The most failures that a rule allows, once so many trials are left out; -1 if all are."""
+        trials = self.trials - left_out
+        return rule(replace(self, trials=trials)) if trials else -1
+
     def check(self) -> None:
         if self.certain(self.delta) < 0:
             needed = math.log((1 - self.each) / 2) / math.log1p(-self.delta)
@@ -62,6 +66,10 @@ class Goal:
     def after(self, at: int) -> int:
         """The least m that is not ruled out, when the sizes before `at` are."""
         return self.sizes[at - 1] + 1 if at else self.sizes[0]
+
+
+Rule: TypeAlias = Callable[[Goal], int]
+"""From a goal to the most failures that it allows in its trials, such as `Goal.fitting`."""
 
 
 def grid(bottom: int, top: int, per_doubling: int) -> list[int]:

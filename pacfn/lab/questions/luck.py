@@ -21,11 +21,12 @@ from pacfn.rand.stdgen import skip
 FITS = 4
 BETWEEN_TABLES = 1.28 * 2**0.5  # standard errors, within which two tables are four times in five
 _NORMAL = 1.2816  # the nine-in-ten point of the bell curve
-# These four were chosen with the benchmark.
+# These were chosen with the benchmark.
 _ERRORS = 1.2  # standard errors, within which one table is of the truth four times in five
 _TRAINING = 0.3  # of the most that the training rows can add to the variance
 _LEAN = 0.6  # of the shift in Wilson's interval, or in one on the logarithm
 _FLOOR = 0.5  # of what one more mistake would add to the loss
+_MEMORY = 0.8  # times the squared memory of a series, by which its luck is larger than it seems
 
 
 class Margins(NamedTuple):
@@ -45,7 +46,7 @@ def of_scored_rows(run: Run[X, Y], pool: Pool, m: int) -> Luck:
             run.progress(1)
     errors = [each.error for each in found if math.isfinite(each.error)]
     error = float(np.sqrt(np.mean(np.square(errors)))) if errors else math.inf
-    return Luck(error, float(np.mean([each.worst for each in found])))
+    return Luck(error, math.nan, float(np.mean([each.worst for each in found])))
 
 
 def margins(means: Sequence[Mean], at: Mean, scored: float, pool: Pool, limits: Limits) -> Margins:
@@ -55,6 +56,7 @@ def margins(means: Sequence[Mean], at: Mean, scored: float, pool: Pool, limits: 
     if math.isinf(scored):
         return Margins((math.inf,) * len(means), 0.0)
     table = math.sqrt(scored**2 + _TRAINING * _of_training_rows(means[-5:-1], scored, pool))
+    table *= 1 + _MEMORY * pool.memory**2
     # A luck that rests on few independent rows is itself uncertain, as Student's t allows.
     errors = _ERRORS * float(stdtrit(max(2, pool.fewest - 1), 0.9)) / _NORMAL
     step, skew = _step_and_skew(at.error, scored, pool, limits)
@@ -68,12 +70,14 @@ def _of_training_rows(means: Sequence[Mean], scored: float, pool: Pool) -> float
     What the held-out rows do not explain of that is due to the sample. The table fixes a share of
     each sample, and so at most that share of its variance.
     """
-    if not pool.shuffled:
+    if pool.scored_on == "what follows":
         return 0.0
     found = []
     for mean in means:
-        share = mean.m / pool.size
-        unexplained = mean.noise**2 * mean.fits - scored**2 * share / (1 - share)
+        if (share := mean.m / pool.size) >= 1:
+            continue
+        explained = scored**2 * share / (1 - share) if pool.scored_on == "the rest" else 0.0
+        unexplained = mean.noise**2 * mean.fits - explained
         found.append(share * unexplained / (1 - share))
     return max(0.0, float(np.mean(found)))
 

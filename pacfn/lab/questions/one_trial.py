@@ -11,7 +11,7 @@ from pacfn.lab.report.terms import Risk
 from pacfn.lab.running.batches import Batch
 from pacfn.lab.running.choosing import setting_of
 from pacfn.lab.running.run import Run, using_trials
-from pacfn.lab.settings.setting import TEST_SIZE, Setting
+from pacfn.lab.settings.setting import Setting
 from pacfn.lab.trial import Trial, TrialUnderLoss
 
 
@@ -20,8 +20,8 @@ def run_trial(
     m: Int,
     index: Int = 0,
     *,
-    risk: Risk = "sampled",
-    test_size: int = TEST_SIZE,
+    risk: Risk | None = None,
+    test_size: int | None = None,
 ) -> Rand[Trial[X, Y]]:
     """Run the trial at `index` of `run_trials`, and keep its target, examples and hypothesis."""
     setting = setting_of(pac, risk, test_size)
@@ -29,13 +29,16 @@ def run_trial(
     return using_trials(index + 1, partial(replay, setting, m, index)).map(lambda found: found[0])
 
 
-def replay(setting: Setting[X, Y], m: int, index: int, gen: StdGen) -> tuple[Trial[X, Y], Cautions]:
+def replay(
+    setting: Setting[X, Y], m: int, index: int, gen: StdGen
+) -> tuple[Trial[X, Y], Risk, Cautions]:
     run = Run(setting, gen)
     with setting.locating(m, lambda: index):
         trial = run.setting.trials_at(m, gen)(index)
+        figure, trial = trial.error, trial._replace(error=float(trial.error))  # without its blur
         if not setting.loss.counts_mistakes:  # as `Trial.train_error` does
             trial = kept = TrialUnderLoss(*trial)
             kept.train_loss = setting.loss.in_training(trial.hypothesis, trial.examples)
     why = take_refusal(trial.hypothesis)
-    run.count(Batch(m=m, indices=[index], errors=[trial.error], refusals=[why] if why else []))
-    return trial, run.cautions(m)
+    run.count(Batch(m=m, indices=[index], errors=[figure], refusals=[why] if why else []))
+    return trial, run.risk, run.cautions(m)

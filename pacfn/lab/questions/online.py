@@ -20,7 +20,7 @@ def online_mistakes(pac: Learnable[X, Y], m: Int) -> Rand[Sequence[int]]:
 
     The target and the `m` examples are those that `run_trial` draws from the same generator.
     """
-    setting = setting_of(pac, None)
+    setting = setting_of(pac)
     setting.loss.check_theory("a mistake is a wrong label, so {loss} does not apply")
     return _rounds(setting, setting.check_size(m))
 

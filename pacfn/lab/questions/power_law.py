@@ -6,10 +6,15 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-_EXPONENTS = np.linspace(0.05, 1.5, 30)
-# How likely each is before any point is seen: most learning curves have one near 0.35.
-_USUAL = np.exp(-(np.log(_EXPONENTS / 0.35) ** 2) / (2 * 0.6**2)) / _EXPONENTS
-_BEND = 0.7  # standard errors of its luck, by which one table's curve may leave the true one
+_EXPONENTS = np.linspace(0.05, 2.5, 50)
+# How likely each is before any point is seen. Most learning curves have one near 0.35, but a model
+# that can match its source, as least squares does a plane, has one of 1 or more.
+_USUAL = sum(
+    weight * np.exp(-(np.log(_EXPONENTS / centre) ** 2) / (2 * width**2)) / (width * _EXPONENTS)
+    for weight, centre, width in ((1, 0.35, 0.6), (0.06, 1.1, 0.4))
+)
+# Luck and shuffling move all of a table's points together, and only these shares of them bend it.
+_BEND_OF_LUCK, _BEND_OF_NOISE = 0.25, 0.7
 
 
 class Mean(NamedTuple):
@@ -69,7 +74,8 @@ def _through(means: Sequence[Mean], luck: float, baseline: float) -> PowerLaw:
         heights = np.where(floors < 0, shapes @ errors / (shapes**2).sum(axis=1), heights)
         floors = floors.clip(0)
     misfit = ((floors[:, None] + heights[:, None] * shapes - errors) ** 2).sum(axis=1)
-    variance = max(noise**2, (_BEND * luck) ** 2, misfit.min() / (len(means) - 2), 1e-300)
+    bend = max(_BEND_OF_NOISE * noise, _BEND_OF_LUCK * luck)
+    variance = max(bend**2, misfit.min() / (len(means) - 2), 1e-300)
     weights = np.exp((misfit.min() - misfit) / (2 * variance)) * _USUAL
     weights /= weights.sum()
     parts = tuple(zip(_EXPONENTS.tolist(), (weights * heights).tolist(), strict=True))

@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Iterator
+from functools import partial
 from typing import Generic
 
 from pacfn._types import X, Y
 from pacfn.lab.questions import luck
 from pacfn.lab.questions.delta import least_epsilon
-from pacfn.lab.questions.goal import Found, Goal
-from pacfn.lab.running.run import Run
+from pacfn.lab.questions.goal import Found, Goal, Rule
+from pacfn.lab.running.run import Run, no_trial_has_a_value
 
 _BLOCK = 20  # trials between looks
 _PARTS = 3  # of the step of the grid in which the goal is first met
@@ -27,21 +28,21 @@ class GoalNotMet(ValueError):
 
 
 def scan_sizes(run: Run[X, Y], goal: Goal) -> Found:
-    sizes, errors = goal.sizes, _Errors(run, goal.trials)
+    sizes, errors = goal.sizes, _Errors(run, goal)
     # Refuting sizes in order, up to the first that stands, needs no allowance for their number.
-    plausible = goal.plausible(goal.delta, goal.confidence)
+    plausible = partial(Goal.plausible, rate=goal.delta, confidence=goal.confidence)
     low = next((at for at, m in enumerate(sizes) if errors.at_most(plausible, m)), len(sizes))
     fits = next(
-        (at for at in range(low, len(sizes)) if errors.at_most(goal.fitting, sizes[at])), None
+        (at for at in range(low, len(sizes)) if errors.at_most(Goal.fitting, sizes[at])), None
     )
     if fits is None:
         raise _not_shown(run, goal, errors)
     short, step = goal.after(fits) - 1, sizes[fits] - goal.after(fits) + 1
     between = (short + math.ceil(step * part / _PARTS) for part in range(1, _PARTS + 1))
-    m = next(size for size in between if errors.at_most(goal.fitting, size))
+    m = next(size for size in between if errors.at_most(Goal.fitting, size))
 
-    tried = sizes[fits : fits + _FURTHER]
-    high = next((size for size in tried if errors.at_most(goal.certain(goal.delta), size)), None)
+    tried, certain = sizes[fits : fits + _FURTHER], partial(Goal.certain, rate=goal.delta)
+    high = next((size for size in tried if errors.at_most(certain, size)), None)
     terms, cautions = run.setting.terms, list[str]()
     if high is None:
         cautions.append(
@@ -77,19 +78,24 @@ def _on_another_table(
 class _Errors(Generic[X, Y]):
     """The errors of the trials so far, by size."""
 
-    def __init__(self, run: Run[X, Y], trials: int) -> None:
-        self._run, self._trials = run, trials
+    def __init__(self, run: Run[X, Y], goal: Goal) -> None:
+        self._run, self._goal, self._trials = run, goal, goal.trials
         self.at: dict[int, list[float]] = {}
 
     def failures(self, m: int) -> int:
         return sum([error > self._run.setting.epsilon for error in self.at.get(m, ())])
 
-    def at_most(self, count: int, m: int) -> bool:
-        """Whether at most `count` trials fail, running only as many as it takes to tell."""
+    def left_out(self, m: int) -> int:
+        return sum(map(math.isnan, self.at.get(m, ())))
+
+    def at_most(self, rule: Rule, m: int) -> bool:
+        """Whether no more trials fail than the rule allows, running only as many as it takes."""
         done = self.at.setdefault(m, [])
-        while self.failures(m) <= count < self.failures(m) + self._trials - len(done):
-            self.first(m, len(done) + max(_BLOCK, count + 1 - self.failures(m)))
-        return self.failures(m) <= count
+        while True:
+            failures, count = self.failures(m), self._goal.allows(rule, self.left_out(m))
+            if not failures <= count < failures + self._trials - len(done):
+                return failures <= count
+            self.first(m, len(done) + max(_BLOCK, count + 1 - failures))
 
     def first(self, m: int, n: int) -> list[float]:
         """The errors at `m`, of at least `n` trials if there may be so many."""
@@ -99,13 +105,17 @@ class _Errors(Generic[X, Y]):
         return done
 
 
-def _not_shown(run: Run[X, Y], goal: Goal, errors: _Errors[X, Y]) -> GoalNotMet:
+def _not_shown(run: Run[X, Y], goal: Goal, errors: _Errors[X, Y]) -> ValueError:
     def badness(m: int) -> tuple[float, float]:
-        return errors.failures(m) / len(errors.at[m]), least_epsilon(errors.at[m], goal.delta)
+        valued = len(errors.at[m]) - errors.left_out(m)
+        rate = errors.failures(m) / valued if valued else math.inf
+        return rate, least_epsilon(errors.at[m], goal.delta)
 
     terms, best = run.setting.terms, min([m for m in errors.at if m] or [0], key=badness)
     errors.first(best, goal.trials)
     delta, reached = badness(best)
+    if math.isinf(delta):
+        return no_trial_has_a_value(run.setting, best)
     message = (
         f"the table does not show the goal: no m up to {terms.size(goal.sizes[-1])} met "
         f"{terms.goal(run.setting.epsilon)} with δ = {goal.delta:g} on held-out rows. The best "

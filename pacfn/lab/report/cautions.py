@@ -10,13 +10,11 @@ from typing import TypeAlias
 
 from pacfn import _checks
 from pacfn.bounds.solvers import Relation
-from pacfn.lab.report.terms import Risk, Terms, digits
+from pacfn.lab.report.terms import Terms, digits
 
 Cautions: TypeAlias = tuple[str, ...]
 
 _FEW_MISTAKES = 20  # fewer expected than this measure an error to worse than a fifth
-_HEAVY = 0.2  # of a loss, in a fiftieth of the rows; squared errors of a bell curve have 0.13
-_FEW_UNITS = 100  # rows or groups, in a table to forecast from
 FINEST = 100 * 2.0**-24  # a hundred steps of a 24-bit Float
 _MANY_COPIES = 0.05  # of the held-out rows; fewer change an error by under a twentieth of itself
 
@@ -38,7 +36,7 @@ def small_test_set(epsilon: float, size: int, step: float) -> Cautions:
         return ()
     return (
         f"epsilon = {epsilon:g} is too small for a test set of {size:,} points, where it means "
-        f"{epsilon * size:.3g} mistakes; use exact risk or a larger test size",
+        f"{epsilon * size:.3g} mistakes; give a larger one, or neither a risk nor a test size",
     )
 
 
@@ -127,8 +125,8 @@ def unsorted_dates(column: str | None) -> Cautions:
 
 def estimated_luck(terms: Terms) -> Cautions:
     return (
-        f"the test set's luck in {terms.loss} was estimated from its parts. The verdict assumes "
-        "that no rare and very large loss lies outside the test set",
+        f"the luck of the scored examples in {terms.loss} was estimated from parts of them. The "
+        "verdict assumes that no rare and very large loss lies outside them",
     )
 
 
@@ -148,55 +146,50 @@ def refusals(reasons: Counter[str], trials: int, sizes: Collection[int]) -> Caut
     )
 
 
-def undefined_losses(count: int, trials: int, sizes: Collection[int], terms: Terms) -> Cautions:
+def no_value(count: int, trials: int, sizes: Collection[int], terms: Terms) -> Cautions:
     if not count:
         return ()
     return (
-        f"{terms.loss} was undefined or infinite in {count} of {trials} trials at m = "
-        f"{_span(sizes)}, as when the rows that are scored lack a class. Those trials count as "
-        "failures, and are left out of means",
+        f"{terms.loss} had no value in {count} of {trials} trials at m = {_span(sizes)}, as when "
+        "the rows that are scored lack a class. Those trials are left out",
     )
 
 
-def refuted(finding: str, bound: Relation, risk: Risk | None) -> Cautions:
+def infinite_losses(count: int, trials: int, sizes: Collection[int], terms: Terms) -> Cautions:
+    if not count:
+        return ()
+    return (
+        f"{terms.figure} was infinite in {count} of {trials} trials at m = {_span(sizes)}. Those "
+        "trials count as failures, and are left out of means",
+    )
+
+
+def refuted(finding: str, bound: Relation, fixed_test: bool = False) -> Cautions:
     assumes = f", which assumes: {bound.assumes}" if bound.assumes else ""
-    lifted = ". A test set alone can lift δ past a tight bound" if risk == "sampled" else ""
+    lifted = ". A test set of fixed size can itself lift δ past a tight bound" if fixed_test else ""
     return (f"{finding}, the bound {bound.name}{assumes}{lifted}",)
 
 
-def doubtful_forecast(course: str, available: int, terms: Terms) -> Cautions:
+def course_of_curve(course: str, terms: Terms) -> Cautions:
     unit = terms.unit
-    of_course = {
-        "flat": f"the measured curve is flat, so more {unit} are unlikely to help; better features "
-        "or another model might",
+    said = {
+        "flat": f"the measured curve is flat, so more {unit} are unlikely to help much; better "
+        "features or another model might",
         "unlearned": f"the model is not shown to be better than a constant answer, so more {unit} "
-        "are unlikely to help. But some models need many before they start to learn, and the "
-        "range does not allow for that",
-        "rises": f"the measured {terms.figure} rises with more {unit}, so this forecast cannot be "
-        "trusted",
+        "are unlikely to help, unless it is one that needs many before it starts to learn",
+        "rises": f"the measured {terms.figure} rises with more {unit}, so the forecast is level "
+        "and its range is wide",
         "uneven": "the measured curve has a step or a spike, so only its largest sizes were used, "
-        "and the forecast and its range cannot be trusted",
+        "and the range is wide",
     }
-    few = f"the table has only {available} {unit}, too few for the range to be trusted"
-    found = (of_course[course],) if course in of_course else ()
-    return (*found, few) if available < _FEW_UNITS else found
+    return (said[course],) if course in said else ()
 
 
-def heavy_tails(worst: float, terms: Terms) -> Cautions:
-    if worst < _HEAVY:
-        return ()
+def no_worst_end(worst: float, terms: Terms) -> Cautions:
     return (
         f"the errors have heavy tails: one row in fifty carries {worst:.0%} of the {terms.figure}. "
-        "Rarer and larger misses may lie outside the table, so the range may be too narrow and too "
-        "hopeful. The mean absolute error depends less on them",
-    )
-
-
-def rough_in_time() -> Cautions:
-    return (
-        "a forecast for a time series is rough. If it has a long memory, so that neighbouring rows "
-        "are much alike, the range may be too narrow. If the horizon is only a few rows, each fit "
-        "is scored on so few that the forecast is noisy; more fits will steady it",
+        "Far larger misses may lie outside the table, so the range sets no limit on how bad it "
+        "could be. The mean absolute error depends less on them",
     )
 
 
@@ -219,14 +212,14 @@ def epsilon_like_a_score(epsilon: float, terms: Terms) -> Cautions:
 def below_forecast(least: int, terms: Terms) -> Cautions:
     return (
         f"nothing below {terms.size(least)} was measured, so this repeats the figure for that "
-        "size, and the truth is probably worse",
+        "size, and the range sets no limit on how much worse it could be",
     )
 
 
 def far_forecast(times: int, terms: Terms) -> Cautions:
     return (
-        f"that is more than {times} times the table's {terms.unit}, which is too far for the "
-        "forecast or its range to be trusted",
+        f"that is more than {times} times the table's {terms.unit}, so it assumes that the curve "
+        "keeps its shape far beyond what was measured",
     )
 
 

@@ -1,6 +1,6 @@
 """The words that describe a result: what was measured, on what, and what m counts."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Literal, NamedTuple, TypeAlias
 
 from pacfn.bounds.solvers import Quantity
@@ -15,11 +15,16 @@ QUANTITIES: dict[Quantity, str] = {
 }
 _HOW: dict[Risk | None, str] = {
     None: "",
-    "sampled": "Error is sampled from a test set, so small δ reads a little high.",
+    "sampled": "Error is sampled from a test set of fixed size, whose luck can move δ.",
     "exact": "Error is exact.",
     "held-out": "Error is held out: each trial is scored on rows that it did not train on. "
-    "Intervals cover the shuffling of this one table, and not the luck of the table itself.",
+    "The figures are for this one table, and another table would give others.",
 }
+
+
+def overall(risks: Iterable[Risk]) -> Risk:
+    """For several results together: exact only if each is."""
+    return next((risk for risk in risks if risk != "exact"), "exact")
 
 
 def digits(number: float) -> str:
@@ -43,6 +48,8 @@ class Terms(NamedTuple):
     """In one of those."""
     split: str = ""
     """How a table's rows are divided, as a sentence."""
+    grows: bool = False
+    """Whether a test set grows until its trial's verdict is clear."""
 
     @property
     def is_plain(self) -> bool:
@@ -72,6 +79,11 @@ class Terms(NamedTuple):
         """Such as "recall ≥ 0.8"."""
         return f"{self.shown} {'≥' if self._flips else '≤'} {write(self.show(epsilon))}"
 
+    @staticmethod
+    def mean(words: str) -> str:
+        """Such as "mean error", but not "mean mean_squared_error"."""
+        return words if words.startswith("mean") else f"mean {words}"
+
     def tolerance(self, epsilon: float) -> str:
         """Such as "ε = 0.2 (recall ≥ 0.8)"."""
         return f"ε = {epsilon:g}" if self.is_plain else f"ε = {epsilon:g} ({self.goal(epsilon)})"
@@ -94,6 +106,11 @@ class Terms(NamedTuple):
 
     def how(self, risk: Risk | None) -> str:
         """How the figures were measured, as sentences."""
+        if risk == "sampled" and self.grows:
+            return (
+                f"Each trial's {self.loss} is sampled from a test set, which grows while the "
+                "result is too near ε to call."
+            )
         if risk == "sampled" and not self.is_rate:
             return f"Each trial's {self.loss} is sampled from a test set, and taken as measured."
         return f"{_HOW[risk]} {self.split}".strip()

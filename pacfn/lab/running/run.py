@@ -1,5 +1,6 @@
 """One measurement under way: it runs numbered trials, and gathers the cautions about them."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import closing
@@ -8,9 +9,10 @@ from typing import Generic, TypeAlias
 
 from pacfn import Rand, _checks, lift_rand
 from pacfn._types import A, X, Y
-from pacfn.lab.losses import UNDEFINED
+from pacfn.lab.blur import Blur
 from pacfn.lab.report import cautions as say
 from pacfn.lab.report.cautions import Cautions, warned
+from pacfn.lab.report.terms import Risk
 from pacfn.lab.running.batches import Batch, batches, run_batch
 from pacfn.lab.running.shipping import Shipment
 from pacfn.lab.running.workers import on_workers
@@ -30,6 +32,8 @@ class Run(Generic[X, Y]):
     ) -> None:
         self.setting, self.gen, self.jobs, self.progress = setting.afresh(), gen, jobs, progress
         self._shipment = None if jobs == 1 else Shipment(self.setting)
+        self.risk: Risk = setting.risk or "exact"
+        """How the trials so far were measured: exact only if each was."""
         self._trials = 0
         self._mishaps = _Mishaps()
 
@@ -57,8 +61,15 @@ class Run(Generic[X, Y]):
     def count(self, batch: Batch) -> None:
         self._trials += len(batch.errors)
         self._mishaps.add(batch)
+        if self.risk == "exact":
+            self.risk = self.setting.risk_of(batch.errors)
         if self.progress:
             self.progress(len(batch.errors))
+
+    def blur(self, m: int) -> Blur | None:
+        """What all the trials at size `m` rest on, if that is the same for each."""
+        with self.setting.locating(m, lambda: 0):
+            return self.setting.blur(m, self.gen)
 
     def cautions(self, m: int) -> Cautions:
         """Every caution, for a run whose answer is about size `m`."""
@@ -74,30 +85,37 @@ class Run(Generic[X, Y]):
 
     def cautions_at(self, m: int) -> Cautions:
         """About that size, and about the trials since this was last asked."""
-        seen = self.forget()
+        seen, terms = self.forget(), self.setting.terms
         return warned(
             self.setting.cautions_at(m)
             + say.refusals(seen.reasons, seen.trials, seen.refused_at)
-            + say.undefined_losses(
-                seen.undefined, seen.trials, seen.undefined_at, self.setting.terms
-            )
+            + say.no_value(seen.undefined.total(), seen.trials, seen.undefined, terms)
+            + say.infinite_losses(seen.infinite.total(), seen.trials, seen.infinite, terms)
         )
 
 
 class _Mishaps:
     def __init__(self) -> None:
-        self.trials = self.undefined = 0
-        self.reasons = Counter[str]()
-        self.refused_at, self.undefined_at = set[int](), set[int]()
+        self.trials, self.reasons, self.refused_at = 0, Counter[str](), set[int]()
+        self.undefined, self.infinite = Counter[int](), Counter[int]()  # trials, by their m
 
     def add(self, batch: Batch) -> None:
         self.trials += len(batch.errors)
         if batch.refusals:
             self.refused_at.add(batch.m)
             self.reasons.update(batch.refusals)
-        if batch.m and (count := batch.errors.count(UNDEFINED)):  # with no examples, no surprise
-            self.undefined_at.add(batch.m)
-            self.undefined += count
+        if not math.isfinite(sum(batch.errors)):
+            self.undefined.update(batch.m for error in batch.errors if math.isnan(error))
+            if batch.m:  # with no examples, it is no surprise
+                self.infinite.update(batch.m for error in batch.errors if math.isinf(error))
+
+
+def no_trial_has_a_value(setting: Setting[X, Y], m: int) -> ValueError:
+    return ValueError(
+        f"{setting.terms.figure} had no value in any trial at {setting.terms.at(m)}, as when the "
+        "rows that are scored lack a class, so δ cannot be measured. Score more rows in each "
+        "trial, or use another loss"
+    )
 
 
 def warn_of_arguments(setting: Setting[X, Y]) -> None:

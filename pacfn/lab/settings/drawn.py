@@ -1,6 +1,5 @@
 """The article's setting: points are drawn from a distribution, and labelled by a target."""
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -14,9 +13,8 @@ from pacfn.lab.exact.error import Exact
 from pacfn.lab.quantities import snapped
 from pacfn.lab.report import cautions as say
 from pacfn.lab.report.cautions import Cautions
-from pacfn.lab.settings.parts import judge_in_parts, standard_error
-from pacfn.lab.settings.setting import NoExactError, Setting, Trend
-from pacfn.lab.trial import Figure, Score, Source
+from pacfn.lab.settings.setting import TEST_SIZE, NoExactError, Setting, Trend
+from pacfn.lab.trial import Score, Source
 from pacfn.rand.facts import law_of
 from pacfn.rand.laws import Given, Law, Mixture, Product, Uniform
 from pacfn.rand.monad import Rand, then
@@ -31,10 +29,7 @@ _TARGETS = range(10, 101)  # how many are looked at, to say whether most are lig
 
 @dataclass(frozen=True)
 class Drawn(Setting[X, Y]):
-    most_listed: float = math.inf
-    """The most points that exact error may go through, where it has no formula."""
-    chosen: bool = False
-    """Whether pacfn chose the risk, and so should say if the other is far quicker."""
+    """Every trial is judged in one way: exactly, or on a test set of one size."""
 
     has_targets = True
     batch_size = 50
@@ -42,20 +37,30 @@ class Drawn(Setting[X, Y]):
     def __post_init__(self) -> None:
         if self.risk == "held-out":
             raise ValueError("risk 'held-out' needs a table, from lab.from_data")
-        if self.risk == "sampled":
-            sample_size(self.test_size, self.problem.tested_on, "test_size")
-            return
-        only = "only the error rate can be worked out exactly, and not {loss}; use sampled risk"
-        self.loss.check_theory(only, NoExactError)
+        if self.risk != "exact":
+            sample_size(self.batch_points, self.problem.tested_on, "test_size")
+        elif why := self.why_not_exact():
+            raise NoExactError(f"{why}; use sampled risk")
+
+    @property
+    def batch_points(self) -> int:
+        """How many test points are drawn at once."""
+        return 0 if self.risk == "exact" else self.test_size or TEST_SIZE
+
+    def why_not_exact(self) -> str | None:
+        """A reason that holds whatever the concepts are."""
+        if not self.loss.counts_mistakes:
+            return f"only the error rate can be worked out exactly, and not {self.terms.loss}"
         if self.problem.noisy_test and callable(self.problem.noise):
-            raise NoExactError(
+            return (
                 "error against labels whose noise depends on the example cannot be worked out "
-                "exactly; use sampled risk"
+                "exactly"
             )
+        return None
 
     def source(self, m: int) -> Source[X, Y]:
         points = sample_from(m, self.problem.pac.distribution)
-        test = sample_from(self.test_size if self.risk == "sampled" else 0, self.problem.tested_on)
+        test = sample_from(self.batch_points, self.problem.tested_on)
         return lambda target: then(
             points, lambda xs: (label_data(target, xs), then(test, partial(label_data, target)))
         )
@@ -63,19 +68,24 @@ class Drawn(Setting[X, Y]):
     def judge(self, target: Concept[X, Y], test: Rand[Dataset[X, Y]]) -> Rand[Score[X, Y]]:
         if self.risk == "sampled":
             return super().judge(target, test)
-        return Rand.from_value(partial(self._exact_error, target))
+        return Rand.from_value(partial(self._exact_or_refused, target))
 
-    def _exact_error(self, target: Concept[X, Y], hypothesis: Concept[X, Y]) -> float:
-        if formula := self.problem.exact_error:
-            error = _checks.chance("exact_error", formula(untraced(target), untraced(hypothesis)))
-        elif (found := self._exact.error(target, hypothesis)) is not None:
-            error = found
-        else:
+    def _exact_or_refused(self, target: Concept[X, Y], hypothesis: Concept[X, Y]) -> float:
+        if (error := self.exact_error(target, hypothesis)) is None:
             raise NoExactError(
                 f"risk is exact, but no formula gives the error of {brief(hypothesis)} against "
                 f"{brief(target)} under this distribution; use sampled risk. Listing needs a "
                 f"finite distribution, with at most {MAX_PATHS:,} ways through any map or @do"
             )
+        return error
+
+    def exact_error(self, target: Concept[X, Y], hypothesis: Concept[X, Y]) -> float | None:
+        if formula := self.problem.exact_error:
+            error = _checks.chance("exact_error", formula(untraced(target), untraced(hypothesis)))
+        elif (found := self._exact.error(target, hypothesis)) is not None:
+            error = found
+        else:
+            return None
         if self.problem.noisy_test and isinstance(noise := self.problem.noise, float):
             error = noise + (1 - 2 * noise) * error
         epsilon = self.epsilon
@@ -83,10 +93,7 @@ class Drawn(Setting[X, Y]):
 
     @cached_property
     def _exact(self) -> Exact:
-        return Exact(self.problem.tested_on, most=self.most_listed, asked=not self.chosen)
-
-    def standard_errors(self) -> Setting[X, Y]:
-        return _InParts(self.problem, self.risk, self.test_size)
+        return Exact(self.problem.tested_on)
 
     def available(self, m: Int, name: str) -> int:
         return sample_size(m, self.problem.pac.distribution, name)
@@ -103,10 +110,8 @@ class Drawn(Setting[X, Y]):
 
     def warnings(self) -> Cautions:
         found: Cautions = ()
-        if self.risk == "sampled":
-            found += say.small_test_set(
-                self.epsilon, self.test_size, self.loss.step(self.test_size)
-            )
+        if self.risk == "sampled" and (size := self.test_size):
+            found += say.small_test_set(self.epsilon, size, self.loss.step(size))
         if self.epsilon < say.FINEST and _may_be_single(law_of(self.problem.pac.distribution)):
             found += self.loss.in_theory(say.coarse_points(self.epsilon))
         return found
@@ -117,11 +122,11 @@ class Drawn(Setting[X, Y]):
     def _light_targets(self, gen: StdGen, trials: int) -> Iterator[str]:
         """Whether most of the first targets are so light that the concept `never` passes."""
         problem, n = self.problem, min(trials, _TARGETS[-1])
-        own_formula = problem.exact_error and self.risk == "exact"  # which need not know `never`
+        own_formula = problem.exact_error and self.risk != "sampled"  # which need not know `never`
         if n not in _TARGETS or own_formula:
             return
         pac = problem.pac._replace(learn_fn=lambda _: cast("Concept[X, Y]", never))
-        idle = replace(self, problem=replace(problem, pac=pac), chosen=False).trials_at(0, gen)
+        idle = replace(self, problem=replace(problem, pac=pac)).trials_at(0, gen)
         light = 0
         try:
             for seen in range(1, n + 1):
@@ -131,14 +136,6 @@ class Drawn(Setting[X, Y]):
         except (NotTwoClasses, NoExactError):
             return
         yield from say.light_targets(light, n, self.epsilon)
-
-
-class _InParts(Drawn[X, Y]):
-    def judge(self, target: Concept[X, Y], test: Rand[Dataset[X, Y]]) -> Rand[Score[X, Y]]:
-        return judge_in_parts(self.loss, test)
-
-    def figure(self) -> Figure[X, Y]:
-        return partial(standard_error, super().figure())
 
 
 def _may_be_single(law: Law) -> bool:

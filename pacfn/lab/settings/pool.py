@@ -1,10 +1,9 @@
 """A pool: a fixed collection that all of a setting's examples come from, as a table is."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from pacfn import Rand
-from pacfn.lab.report.cautions import Cautions
 
 
 class Luck(NamedTuple):
@@ -12,6 +11,8 @@ class Luck(NamedTuple):
 
     error: float
     """The standard error of the loss over all that can be scored; infinite if it cannot be told."""
+    loss: float
+    """The loss itself."""
     worst: float
     """The share of the loss that a few examples carry, where labels are amounts."""
 
@@ -23,9 +24,9 @@ class Pool(NamedTuple):
     """How many independent examples the scored ones are worth."""
     fewest: float
     """The same, of those that a score may rest on, such as a rare class."""
-    shuffled: bool
-    """Whether each trial is scored on all the examples that a shuffle left over."""
+    scored_on: Literal["the rest", "a test set", "what follows"]
+    """Which examples a trial is scored on, beside those that it is trained on."""
     luck: Callable[[int], Rand[Luck]]
     """From one fit to so many examples."""
-    cautions: Cautions
-    """Any reason to think that the luck is measured too small."""
+    memory: float
+    """How alike neighbouring labels are, from 0 to 1, if the examples are in time order."""

@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, partial
@@ -11,6 +11,7 @@ from typing import ClassVar, Generic, Literal, Self, TypeAlias
 from pacfn import Concept, Dataset, run_rand
 from pacfn._types import Int, X, Y
 from pacfn.estimators.learner import reporting
+from pacfn.lab.blur import Blur, Blurred
 from pacfn.lab.losses import Loss
 from pacfn.lab.problem import Problem, quantity_of, terms_of
 from pacfn.lab.quantities import Quantity
@@ -38,7 +39,7 @@ class Location(str):
 
     trial: int
     m: int
-    risk: Risk
+    risk: Risk | None
     largest: int | None
     """The largest m of its run, if the trial depends on that."""
 
@@ -53,8 +54,10 @@ class Setting(ABC, Generic[X, Y]):
     """Where examples come from, and what a hypothesis is tested on."""
 
     problem: Problem[X, Y]
-    risk: Risk
-    test_size: int
+    risk: Risk | None
+    """None where each trial is judged in the best way that it allows."""
+    test_size: int | None
+    """None unless the user fixed it."""
     largest: int = field(default=0, kw_only=True)
     """The largest m of this run, where a trial depends on it."""
 
@@ -102,9 +105,13 @@ class Setting(ABC, Generic[X, Y]):
         """The fixed collection that all the examples come from, if there is one."""
         return None
 
-    def standard_errors(self) -> "Setting[X, Y]":
-        """The same trials, each giving the standard error that its test set leaves its figure."""
-        raise NotImplementedError("only a test set that is sampled has one")
+    def blur(self, m: int, gen: StdGen) -> Blur | None:
+        """What the trials at size `m` rest on, unless each has a test set of its own."""
+        return None
+
+    def risk_of(self, errors: Iterable[float]) -> Risk:
+        """How those figures were measured."""
+        return self.risk or ("sampled" if Blurred in map(type, errors) else "exact")
 
     def feature_names(self) -> list[str]:
         return []
@@ -113,7 +120,7 @@ class Setting(ABC, Generic[X, Y]):
         return then(test, lambda examples: partial(self.loss, examples=examples))
 
     def figure(self) -> Figure[X, Y]:
-        test_size = math.inf if self.risk == "exact" else self.test_size
+        test_size = math.inf if self.risk == "exact" else self.test_size or TEST_SIZE
         return self.quantity.figure(self.epsilon, test_size)
 
     @property
@@ -130,7 +137,7 @@ class Setting(ABC, Generic[X, Y]):
 
     @cached_property
     def terms(self) -> Terms:
-        return terms_of(self.problem)
+        return terms_of(self.problem)._replace(grows=not (self.risk or self.test_size))
 
     def check_size(self, m: Int, name: str = "m") -> int:
         return learnable_size(self.available(m, name), self.problem.pac.learn_fn)

@@ -10,12 +10,13 @@ from typing import NoReturn, Self, cast, final
 
 import numpy as np
 
-from pacfn import Dataset, Do, Rand, StdGen, _checks, do, fork, sample_from
+from pacfn import Dataset, Do, Rand, StdGen, _checks, do, eval_rand, fork, sample_from
 from pacfn._types import Int, X, Y
 from pacfn.columns.lists import unzip, zipped
 from pacfn.columns.storage import Indices
 from pacfn.columns.tables import Table, TableRows
 from pacfn.estimators.learner import reporting
+from pacfn.lab.blur import Blur
 from pacfn.lab.losses import Loss
 from pacfn.lab.problem import GivenLabels
 from pacfn.lab.report import cautions as say
@@ -25,7 +26,7 @@ from pacfn.lab.settings.noise import noisy
 from pacfn.lab.settings.pool import Luck, Pool
 from pacfn.lab.settings.setting import NoExactError, Setting, Trend, sizes_below
 from pacfn.lab.tables.doubts import copied_rows, doubtful_labels, looks_continuous
-from pacfn.lab.tables.jackknife import share_of_the_worst, spread, worth
+from pacfn.lab.tables.jackknife import PARTS, memory, share_of_the_worst, spread, worth
 from pacfn.lab.tables.splits import Rows, Split, shuffled
 from pacfn.lab.trial import Source
 from pacfn.learners import run_learner
@@ -177,18 +178,51 @@ class HeldOut(Setting[X, Y]):
     # The luck of the table
 
     def pool(self) -> Pool:
-        count = worth(self._blocks) * self.split.ever_scored
-        rarest = min(Counter(self.scored.labels).values()) / len(self.scored)
-        if looks_continuous(self.table):  # each amount may be unique, and none is a rare class
-            rarest = 1
         return Pool(
             size=round(len(self.table) / self.split.rows_each),
-            worth=count,
-            fewest=self.loss.rests_on(count, rarest),
-            shuffled=self.split.test is None and self.split.widely is None,
-            luck=partial(_luck, self, count),
-            cautions=self.split.forecast_cautions,
+            worth=self._worth,
+            fewest=self.loss.rests_on(self._worth, self._rarest),
+            scored_on="what follows"
+            if self.split.widely
+            else "a test set"
+            if self.split.test
+            else "the rest",
+            luck=partial(_luck, self),
+            memory=self._memory,
         )
+
+    def blur(self, m: int, gen: StdGen) -> Blur:
+        """Unless mistakes are counted on independent rows, one more fit shows their luck."""
+        points = rows = self.split.scored(m)
+        share = min(1.0, rows / (len(self.scored) * self.split.ever_scored))
+        if self.split.blocks is not None or not self.loss.counts_mistakes:
+            luck = eval_rand(_luck(self, m), gen)
+            error = luck.error / math.sqrt(share)
+            if self.loss.limits[:2] != (0, 1):
+                return Blur(PARTS, error=error, share=share)
+            if 0 < luck.loss < 1 and 0 < error < math.inf:  # the points of a share with that error
+                points = min(rows, luck.loss * (1 - luck.loss) / error**2)
+            else:  # no spread was seen, so assume the most
+                in_a_row = rows * (1 - self._memory) / (1 + self._memory)
+                independent = in_a_row if self.split.widely else self._worth * share
+                points = self.loss.rests_on(independent, self._rarest)
+        return self.quantity.blur(max(1, round(points)))._replace(share=share)
+
+    @cached_property
+    def _worth(self) -> float:
+        """How many independent rows all those that can be scored are worth."""
+        return worth(self._blocks) * self.split.ever_scored
+
+    @cached_property
+    def _memory(self) -> float:
+        return memory(self.table.labels, looks_continuous(self.table)) if self.split.widely else 0.0
+
+    @cached_property
+    def _rarest(self) -> float:
+        """The share of the rarest class. Each amount may be unique, and none is a rare class."""
+        if looks_continuous(self.table):
+            return 1.0
+        return min(Counter(self.scored.labels).values()) / len(self.scored)
 
     @property
     def _blocks(self) -> Indices:
@@ -196,7 +230,7 @@ class HeldOut(Setting[X, Y]):
 
 
 @do
-def _luck(setting: HeldOut[X, Y], count: float, m: int) -> Do[Luck]:
+def _luck(setting: HeldOut[X, Y], m: int) -> Do[Luck]:
     problem, split, loss = replace(setting.problem, noisy_test=False), setting.split, setting.loss
     source = noisy(problem, setting._source((split.widely or split.draw)(m, m)))
     examples, test = yield from fork(source(setting.given))
@@ -204,9 +238,10 @@ def _luck(setting: HeldOut[X, Y], count: float, m: int) -> Do[Luck]:
     scored = yield from test
     blocks = setting._blocks[cast("TableRows[X]", unzip(scored)[0]).rows]
     keys = yield from sample_from(int(blocks.max()) + 1, unit)
-    error = spread(loss, hypothesis, scored, blocks, keys) / math.sqrt(count)
+    error = spread(loss, hypothesis, scored, blocks, keys) / math.sqrt(setting._worth)
     amounts = looks_continuous(setting.table) and not loss.counts_mistakes
-    return Luck(error, share_of_the_worst(loss, hypothesis, scored) if amounts else 0.0)
+    worst = share_of_the_worst(loss, hypothesis, scored) if amounts else 0.0
+    return Luck(error, loss(hypothesis, scored), worst)
 
 
 def _examples_at(table: Table, rows: Indices) -> Dataset[X, Y]:

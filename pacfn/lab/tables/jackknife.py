@@ -1,19 +1,20 @@
 """How far a loss would move with other rows to score it on: leave some out, and see."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 
 from pacfn import Concept, Dataset
 from pacfn._types import X, Y
-from pacfn.columns import pack
+from pacfn.columns import Column, pack
 from pacfn.columns.labels import classify
 from pacfn.columns.lists import unzip
 from pacfn.columns.storage import Indices
-from pacfn.lab.losses import UNDEFINED, Loss
+from pacfn.lab.losses import Loss
 
-_PARTS = 16
+PARTS = 16
 _MOST_BLOCKS = 2000  # that are scored; more would only cost predictions
 _WORST = 0.02  # of the rows
 
@@ -22,6 +23,15 @@ def worth(blocks: Indices) -> float:
     """How many independent blocks of one size these rows are worth. Each row names its block."""
     sizes = np.bincount(blocks).astype(float)
     return float(sizes.sum() ** 2 / (sizes**2).sum())
+
+
+def memory(labels: Column[object], amounts: bool) -> float:
+    """The correlation of each label with the next; for classes, their agreement beyond chance."""
+    if amounts:
+        centred = labels.array - labels.array.mean()
+        return max(0.0, float(centred[1:] @ centred[:-1] / (centred @ centred)))
+    chance = sum((count / len(labels)) ** 2 for count in Counter(labels).values())
+    return max(0.0, (float(np.mean(labels.array[1:] == labels.array[:-1])) - chance) / (1 - chance))
 
 
 def spread(
@@ -38,10 +48,10 @@ def spread(
     """
     names, blocks = np.unique(blocks, return_inverse=True)
     ranks = np.asarray(keys)[names].argsort().argsort()[blocks]
-    used, parts = ranks < _MOST_BLOCKS, min(_PARTS, len(names))
+    used, parts = ranks < _MOST_BLOCKS, min(PARTS, len(names))
     kept = [(used & (ranks % parts != part)).nonzero()[0] for part in range(parts)]
     losses = [loss(hypothesis, pack(examples).take(rows)) for rows in kept if len(rows)]
-    defined = [each for each in losses if each != UNDEFINED]
+    defined = [each for each in losses if math.isfinite(each)]
     if len(defined) < 3:
         return math.inf
     return float(np.std(defined)) * math.sqrt((parts - 1) * worth(blocks[used]))

@@ -12,7 +12,7 @@ from pacfn import random_int, sample_from
 from pacfn.columns import Array
 from pacfn.columns.storage import Indices
 from pacfn.columns.tables import Table
-from pacfn.lab.report.cautions import Cautions, rough_in_time
+from pacfn.lab.report.cautions import Cautions
 from pacfn.rand.distributions.families import unit
 from pacfn.rand.monad import Rand, then
 
@@ -42,7 +42,6 @@ class Split(NamedTuple):
     """For each row that is scored, a number shared with the rows that are not independent of it."""
     widely: Draw | None = None
     """A draw that scores every row that any trial might, where one trial scores only a few."""
-    forecast_cautions: Cautions = ()
     ever_scored: float = 1
     """The share of the rows that any trial might score."""
 
@@ -94,7 +93,6 @@ def in_time_order(n: int, horizon: int) -> Split:
         note=note,
         blocks=np.arange(n) // math.isqrt(n),
         widely=partial(_later_half, n, half),
-        forecast_cautions=rough_in_time(),
         ever_scored=1 - half / n,
     )
 

@@ -32,7 +32,7 @@ def test_a_curve_reaches_to_where_its_bound_falls(ax):
     m, delta = drawn["the article's bound for a finite class (finite_class)"].get_xydata()[-1]
     assert delta == bounds.finite_class(3**16 + 1).delta(int(m), 0.01) < 0.05
     assert m <= ax.get_xlim()[1]
-    assert "a little high" in ax.texts[0].get_text()
+    assert "test set of fixed size" in ax.texts[0].get_text()
 
 
 def test_errors_show_the_median_and_the_bounds_epsilon(ax):

@@ -39,7 +39,7 @@ def test_it_brackets_the_true_size(problem, epsilon, truth):
     assert found.m_low <= truth <= found.m_high < 3 * truth
     assert found.m_low <= found.m <= found.m_high
     assert (found.risk, found.cautions) == ("exact", ())
-    assert ("Order statistics" in found.method) == problem.monotone
+    assert ("ranking those sizes" in found.method) == problem.monotone
 
 
 def test_the_search_finds_what_running_every_size_would():
@@ -55,7 +55,10 @@ def test_the_search_finds_what_running_every_size_would():
 def test_a_bare_tuple_and_noise_assume_no_falling_error():
     noisy = replace(named_problem("stump"), noise=0.1, monotone=True)
     for problem in (cube.pac, noisy):
-        assert "Simultaneous" in draw(sample_complexity(problem, 0.2, 0.2, trials=100)).method
+        assert (
+            "at all of them at once"
+            in draw(sample_complexity(problem, 0.2, 0.2, trials=100)).method
+        )
 
 
 def test_it_samples_where_it_must_and_says_so():

@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from matplotlib.figure import Figure
+from scipy.signal import lfilter
 from stand_in_models import Nearest
 from support import at_most, draw
 
@@ -80,13 +81,13 @@ def test_coin_flips_forecast_a_half(seed):
     assert repr(found).startswith("More rows are unlikely to reach a mean error ≤ 0.4")
 
 
-def test_a_curve_that_rises_and_a_small_table_are_told():
+def test_a_curve_that_rises_is_told():
     def tiring(data):
         return p.HalfLine(0.5 + len(data) / 200)
 
     xs = np.linspace(0, 1, 80)
     found = draw(lab.forecast(lab.from_data(xs, xs > 0.5, tiring, 0.1)))
-    assert ["rises" in found.cautions[0], "only 80 rows" in found.cautions[1]] == [True, True]
+    assert "rises" in found.cautions[0]
 
 
 def test_a_spike_at_a_small_size_is_left_out_and_told():
@@ -132,11 +133,35 @@ def test_the_luck_of_the_table_is_that_of_its_independent_rows(options, independ
     assert (said.high - said.low) / 2 == pytest.approx(math.hypot(luck, shuffling), rel=0.45)
 
 
-@pytest.mark.parametrize("horizon", [None, 20])
-def test_only_the_forecast_of_a_time_series_is_called_rough(horizon):
-    table = lab.from_data(range(400), LABELS[:400], mean_label, 0.5, loss=squared, horizon=horizon)
-    cautions = draw(lab.forecast(table)).cautions
-    assert any("time series is rough" in each for each in cautions) == (horizon is not None)
+def test_a_long_memory_is_measured_and_widens_the_range(monkeypatch):
+    labels = lfilter([0.19**0.5], [1, -0.9], LABELS)
+    table = lab.from_data(range(2000), labels, mean_label, 0.5, loss=squared, horizon=50)
+    assert setting_of(table).pool().memory == pytest.approx(0.9, abs=5 * (0.19 / 2000) ** 0.5)
+    wide = draw(lab.forecast(table)).error(1000)
+    monkeypatch.setattr("pacfn.lab.tables.held_out.memory", lambda *_: 0.0)
+    narrow = draw(lab.forecast(table)).error(1000)
+    assert wide.low < narrow.low < wide.value == narrow.value < narrow.high < wide.high
+
+
+def test_a_goal_below_the_noise_is_not_to_be_expected():
+    def said(seed):
+        rng = np.random.default_rng(seed)
+        x = rng.normal(size=(500, 20))
+
+        def least_squares(data):
+            points, labels = map(np.array, zip(*data, strict=True))
+            weights = np.linalg.lstsq(points, labels)[0]
+            return p.vectorized(lambda point: weights @ np.array(point))
+
+        def mean_squared(labels, guesses):
+            return squared(labels, guesses)
+
+        y = x.sum(axis=1) + rng.normal(size=500)
+        return repr(draw(lab.forecast(lab.from_data(x, y, least_squares, 0.9, loss=mean_squared))))
+
+    found = [said(seed) for seed in range(12)]
+    assert at_most(sum(each.startswith("Expect") for each in found), 12, 0.1)
+    assert all("a mean_squared ≤ 0.9" in each for each in found)
 
 
 def test_what_cannot_be_forecast_is_refused():
@@ -214,11 +239,26 @@ def test_a_range_has_width_where_no_mistake_was_seen():
 
 
 @pytest.mark.parametrize("heavy", [True, False])
-def test_heavy_tails_are_named(heavy):
+def test_a_very_heavy_tail_leaves_no_upper_end(heavy):
     rng = np.random.default_rng(0)
-    labels = rng.standard_t(2, 600) if heavy else rng.normal(size=600)
-    found = draw(lab.forecast(lab.from_data(range(600), labels, mean_label, 0.1, loss=squared)))
-    assert any("heavy tails" in each for each in found.cautions) == heavy
+    labels = rng.standard_t(1.5, 600) if heavy else rng.normal(size=600)
+    table = lab.from_data(range(600), labels, mean_label, 1e6, loss=squared)
+    found = draw(lab.forecast(table))
+    assert any("sets no limit" in each for each in found.cautions) == heavy
+    assert (found.error(900).high == math.inf) == ("or more)" in repr(found)) == heavy
+    assert repr(found).startswith("This table cannot tell" if heavy else "Expect")
+    (band,) = lab.plot_forecast(Figure().add_subplot(), table, found).collections
+    assert len(band.get_paths()) == 1
+
+
+def test_the_range_holds_under_a_heavy_tail():
+    def holds(seed):
+        labels = np.random.default_rng(seed).standard_t(3, 300)  # whose variance is 3
+        table = lab.from_data(range(300), labels, mean_label, 0.1, loss=squared)
+        said = draw(lab.forecast(table, fits=30)).error(1200)
+        return said.low <= 3 <= said.high
+
+    assert at_most(sum(not holds(seed) for seed in range(60)), 60, 0.2)
 
 
 def test_a_test_sets_groups_widen_the_range_and_their_lack_is_told():
@@ -308,7 +348,7 @@ def test_complexity_reads_as_a_tables_answer_and_shows_life_in_a_pipe(pacfn, mon
 def test_amounts_that_each_come_once_are_no_rare_class():
     labels = np.random.default_rng(0).normal(size=400)
     table = lab.from_data(range(400), labels, mean_label, 0.5, loss=squared)
-    pool = setting_of(table, None, 1).pool()
+    pool = setting_of(table).pool()
     assert pool.fewest == pool.worth == 400
 
 

@@ -75,15 +75,17 @@ def test_results_display_small_and_as_text():
 
 def test_three_ways_to_count_agree():
     gen = p.mk_std_gen(0)
-    counted = p.run_rand(measure_delta(p.box_pac, 300, 70), gen)
-    assert p.run_rand(run_trials(p.box_pac, 300, 70).map(Trials.delta), gen) == counted
+    counted = p.run_rand(measure_delta(p.box_pac, 300, 70, risk="sampled"), gen)
+    assert (
+        p.run_rand(run_trials(p.box_pac, 300, 70, risk="sampled").map(Trials.delta), gen) == counted
+    )
     assert p.run_rand(p.estimate_delta(p.box_pac, 300, 70), gen) == (counted[0].delta, counted[1])
 
 
 def test_a_trial_replays_alone_and_under_either_risk():
     trials = draw(run_trials(p.box_pac, 50, 60))
     sampled, exact = (draw(run_trial(p.box_pac, 50, 57, risk=r)) for r in ("sampled", "exact"))
-    assert sampled.error == trials.errors[57]
+    assert exact.error == trials.errors[57]
     assert sampled[:3] == exact[:3]
     assert agrees(round(sampled.error * 10_000), 10_000, exact.error)
 
@@ -107,7 +109,7 @@ def test_trials_print_and_go_to_pandas():
     assert list(frame) == ["m", "trial", "train_error", "error"]
     assert frame.error.tolist() == trials.errors
     assert (frame.error.dtype, frame.train_error.sum()) == (float, 0)
-    assert "20 trials with sampled error" in repr(trials)
+    assert "20 trials with exact error" in repr(trials)
 
 
 def test_noise_flips_labels_and_moves_nothing():
@@ -150,7 +152,7 @@ def test_warnings_about_resolution(recwarn):
     run_trials(changed(tiny, distribution=p.random_double), 1, 1, risk="exact")
     run_trials(p.interval_pac, 1, 1)
     assert not recwarn
-    run_trials(tiny, 1, 1)
+    run_trials(tiny, 1, 1, risk="sampled")
     first, second = (str(warning.message) for warning in recwarn)
     assert "test set of 10,000" in first
     assert "24-bit" in second

@@ -127,7 +127,12 @@ def survivors(processes):
 
 @pytest.mark.parametrize(
     ("jobs", "send", "number"),
-    [(1, os.killpg, signal.SIGINT), (2, os.killpg, signal.SIGINT), (2, os.kill, signal.SIGTERM)],
+    [
+        (1, os.killpg, signal.SIGINT),
+        (2, os.killpg, signal.SIGINT),
+        (2, os.kill, signal.SIGTERM),
+        (1, os.kill, signal.SIGHUP),
+    ],
 )
 def test_an_interrupt_keeps_rows_and_leaves_nothing(tmp_path, jobs, send, number):
     with start(f"{ENDLESS} --save-trials t.csv --plot f.png --jobs {jobs}", tmp_path) as process:

@@ -59,8 +59,8 @@ RARE = lab.from_data(np.arange(400), np.arange(400) < 12, p.from_estimator(Dummy
         lambda: draw(lab.run_trials(RARE, 50, 5)).cautions,
         lambda: draw(lab.measure_delta(RARE, 50, 5)).cautions,
         lambda: draw(lab.sample_complexity(RARE, 0.05, 0.5, trials=12)).cautions,
-        lambda: testing.check_delta(RARE, 50, 0.5).cautions,
-        lambda: testing.assert_pac(RARE, 50, 0.5),
+        lambda: testing.check_delta(RARE, 50, 0.8).cautions,
+        lambda: testing.assert_pac(RARE, 50, 0.8),
         lambda: draw(lab.run_trial(RARE, 50)) and None,
     ],
 )

@@ -92,7 +92,8 @@ def test_a_loss_on_a_distribution():
         return np.mean(labels != predictions)
 
     problem = lab.Problem(p.interval_pac, bounds=[bounds.box_union(1)], monotone=True, loss=misses)
-    assert draw(lab.run_trials(problem, 50, 9)) == draw(lab.run_trials(p.interval_pac, 50, 9))
+    own, plain = (lab.run_trials(each, 50, 9, risk="sampled") for each in (problem, p.interval_pac))
+    assert draw(own) == draw(plain)
     assert problem.valid_bounds == ()
     with pytest.raises(ValueError, match="only the error rate can be worked out exactly"):
         lab.run_trials(problem, 5, 1, risk="exact")
@@ -120,12 +121,12 @@ def test_a_class_that_the_sample_lacks_has_no_probability():
 
 @pytest.mark.filterwarnings("ignore:Only one class")
 @pytest.mark.parametrize("scoring", ["roc_auc", "average_precision"])
-def test_an_undefined_loss_fails_and_is_told(scoring):
+def test_an_undefined_loss_is_left_out_and_told(scoring):
     rare = np.arange(60.0)[:, None], np.arange(60) % 30 == 0
-    with pytest.warns(UserWarning, match="was undefined"):
+    with pytest.warns(UserWarning, match="had no value"):
         found = draw(lab.run_trials(table(rare, DummyClassifier(), 99, scoring=scoring), 48, 20))
-    undefined = sum(np.isinf(found.errors))
-    assert 0 < undefined == found.delta().failures < 20
+    undefined = sum(np.isnan(found.errors))
+    assert 0 < undefined == found.delta().left_out == 20 - found.delta().trials
     assert any(f"in {undefined} of 20 trials" in caution for caution in found.cautions)
     assert np.isfinite(found.mean_error)
 
@@ -206,9 +207,10 @@ RARE = np.arange(200.0), np.arange(200) % 25 == 0
 @pytest.mark.parametrize("scoring", ["recall", "f1", "f1_macro", "balanced_accuracy"])
 def test_rows_with_no_positive_have_no_score(scoring):
     perfect = lab.from_data(*RARE, lambda _: lambda x: x % 25 == 0, 0.1, scoring=scoring, horizon=9)
-    with pytest.warns(UserWarning, match="undefined"):
+    with pytest.warns(UserWarning, match="had no value"):
         found = draw(lab.run_trials(perfect, 50, 30))
-    assert (set(found.errors), found.mean_error) == ({0, np.inf}, 0)
+    assert (set(map(str, found.errors)), found.mean_error) == ({"0.0", "nan"}, 0)
+    assert found.delta().delta == 0
 
 
 def test_log_loss_has_a_value_on_rows_of_one_class():

@@ -94,14 +94,14 @@ def test_the_scorer_that_is_advised_for_hinge_loss_gives_its_value():
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.UndefinedMetricWarning")
 @pytest.mark.parametrize(
     ("scoring", "loss"),
-    [("precision", 1), ("f1", 1), ("jaccard", 1), ("f1_macro", 1), ("recall", np.inf)],
+    [("precision", 1), ("f1", 1), ("jaccard", 1), ("f1_macro", 1), ("recall", np.nan)],
 )
 def test_a_yes_where_there_is_no_positive_scores_zero_and_counts(scoring, loss):
     negatives = [1.0, 2.0], [False, False]
     eager = lab.from_data(
         [0.0, 1.0], [True, False], lambda _: p.always, 0.1, scoring=scoring, test=negatives
     )
-    assert draw(lab.run_trial(eager, 2)).error == loss
+    assert draw(lab.run_trial(eager, 2)).error == pytest.approx(loss, nan_ok=True)
 
 
 def with_own_categories(rows):
@@ -160,7 +160,7 @@ def test_a_test_sets_luck_is_allowed_for_under_any_loss():
     def verdict(cut):
         pac = p.stump_pac._replace(learn_fn=lambda _: p.Stump(cut))
         problem = lab.Problem(pac, loss=lambda y, guesses: np.mean(y != guesses))
-        return testing.check_delta(problem, 0, 0.05, budget=400)
+        return testing.check_delta(problem, 0, 0.05, budget=400, risk="sampled")
 
     close = verdict(0.019)  # its true loss is 0.0095, and epsilon is 0.01
     assert (close.verdict, close.delta > 0.2) == ("inconclusive", True)

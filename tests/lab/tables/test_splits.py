@@ -2,6 +2,7 @@
 
 from collections import Counter
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,7 @@ from support import agrees, draw
 
 import pacfn as p
 from pacfn import lab
+from pacfn.lab.tables.held_out import HeldOut
 
 N = 240
 RNG = np.random.default_rng(0)
@@ -32,7 +34,8 @@ def splits(sizes, n=20, **options):
         return lambda x: scored.append(x) or 0
 
     problem = lab.from_data(range(N), LABELS, learn, 0.1, **options)
-    draw(lab.measure_curve(problem, sizes, n))
+    with mock.patch.object(HeldOut, "blur", return_value=None):  # which would add a fit of its own
+        draw(lab.measure_curve(problem, sizes, n))
     return [(train, scored[: len(scored) - len(train)]) for train, scored in seen]
 
 

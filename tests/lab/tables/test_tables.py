@@ -57,7 +57,7 @@ def test_against_scikit_learns_own_splits(table, classifier, m, error, delta, sp
     ours, theirs = found.delta().failures, round(delta * splits)
     assert fisher_exact([[ours, n - ours], [theirs, splits - theirs]]).pvalue > TAIL
     assert found.risk == "held-out"
-    assert "not the luck of the table" in repr(found)
+    assert "for this one table" in repr(found)
 
 
 def memorise(data):
