@@ -48,7 +48,8 @@ def signature(value):
     except (TypeError, ValueError):
         return found
     for at, each in enumerate(() if value is p.Rand else parameters):
-        default = each.default is not each.empty and repr(each.default)
+        # A figure's risk comes from its results, unless it is given.
+        default = each.default is not each.empty and (value is lab.plot_curve or repr(each.default))
         found[each.name] = ["keyword" if each.kind is each.KEYWORD_ONLY else at, default]
     return found
 

@@ -34,10 +34,10 @@ _HIDDEN = {
     "falls": 0.3,
     "flat": 1.0,
     "unlearned": 2.5,
-    "rises": 2.5,
+    "rises": 0.0,
     "uneven": 1.0,
 }  # times the luck
-_IRREGULAR = 2.5  # times as wide, is the range of a curve that rises or is uneven
+_IRREGULAR = 2.5  # margins on the worse side, for a curve that rises or is uneven
 _BELL, _BOUNDLESS = 0.14, 0.45  # shares of the loss in the worst rows: a bell curve's, and too much
 _TAIL = 1.7  # times that share beyond a bell curve's, is what unseen rows may add
 
@@ -54,6 +54,8 @@ class _Reach(NamedTuple):
     """A further fall that the table's luck could hide, by the time that the curve levels off."""
     tail: float = 0.0
     """The share of the value that misses outside the table may add; infinite if it is unknown."""
+    above: float = 1.0
+    """How many margins it reaches on the worse side."""
 
 
 @dataclass(frozen=True)
@@ -139,7 +141,11 @@ class Forecast:
         least = max(self._limits.low, 0.0 if min(self.mean_errors) >= 0 else -math.inf)
         middle, most = value + self._reach.lean, self._limits.high
         unseen = self._reach.tail * abs(value) if self._reach.tail < math.inf else math.inf
-        high = min(most, max(value, middle + margin) + unseen) if m >= self.sizes[0] else most
+        high = (
+            min(most, max(value, middle + self._reach.above * margin) + unseen)
+            if m >= self.sizes[0]
+            else most
+        )
         hidden = self._reach.hidden * (1 - 2 ** (-0.35 * doublings))
         return Range(value, max(least, min(value, middle - margin) - hidden), high)
 
@@ -235,7 +241,7 @@ def forecast(
         scored = luck.of_scored_rows(run, pool, fitted[-3])
         law = fit(used, scored.error, run.setting.baseline())
         margins = luck.margins(means + used, used[-3], scored.error, pool, setting.quantity.limits)
-        widening = _IRREGULAR if law.course in ("rises", "uneven") else 1
+        above = _IRREGULAR if law.course in ("rises", "uneven") else 1
         tail = _TAIL * max(0.0, scored.worst - _BELL) if scored.worst < _BOUNDLESS else math.inf
         said = say.course_of_curve(law.course, setting.terms)
         if math.isinf(tail):
@@ -248,8 +254,8 @@ def forecast(
             epsilon=setting.epsilon,
             cautions=say.warned(said) + cautions,
             _law=law,
-            _margins=tuple(widening * half for half in margins.halves),
-            _reach=_Reach(margins.lean, hidden=hidden, tail=tail),
+            _margins=margins.halves,
+            _reach=_Reach(margins.lean, hidden=hidden, tail=tail, above=above),
             _terms=setting.terms,
             _limits=setting.quantity.limits,
         )

@@ -78,7 +78,9 @@ def test_coin_flips_forecast_a_half(seed):
     assert abs(found.error(10**5).value - 0.5) < 5 * 0.5 / 500**0.5
     assert found.sample_size(0.4).value == math.inf
     assert "unlikely to help" in found.cautions[0] or "rises" in found.cautions[0]
-    assert repr(found).startswith("More rows are unlikely to reach a mean error ≤ 0.4")
+    assert not repr(found).startswith("Expect")
+    # A fall of 0.1 could hide in the luck of 500 rows, but not one of 0.2.
+    assert repr(replace(found, epsilon=0.3)).startswith("More rows are unlikely to reach a mean")
 
 
 def test_a_curve_that_rises_is_told():
@@ -151,7 +153,7 @@ def test_a_goal_below_the_noise_is_not_to_be_expected():
         def least_squares(data):
             points, labels = map(np.array, zip(*data, strict=True))
             weights = np.linalg.lstsq(points, labels)[0]
-            return p.vectorized(lambda point: weights @ np.array(point))
+            return p.vectorized(lambda point: np.transpose(point) @ weights)
 
         def mean_squared(labels, guesses):
             return squared(labels, guesses)
@@ -191,10 +193,10 @@ def test_the_command(pacfn):
         "table = lab.from_data(x, (x <= 1).all(axis=1), p.learn_hyperbox, 0.01)"
     )
     found, line = draw(lab.forecast(cube(0)), 1), "forecast own.py:table --seed 1"
-    status, out, err = pacfn(f"{line} --epsilon 2% --plot f.png")
+    status, out, err = pacfn(f"{line} --epsilon 4% --plot f.png")
     assert (status, err, Path("f.png").exists()) == (0, "", True)
     assert out.startswith(
-        f"Expect a mean error ≤ 0.02 from about {found.sample_size(0.02).value} rows"
+        f"Expect a mean error ≤ 0.04 from about {found.sample_size(0.04).value} rows"
     )
     assert all(m in out for m in ("1,000", "2,000", "4,000", "no guarantee"))
     _, out, err = pacfn(f"{line} --at 50,1e5 --format csv")
