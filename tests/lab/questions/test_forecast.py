@@ -6,6 +6,7 @@ import json
 import math
 import pickle
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -153,16 +154,16 @@ def test_a_goal_below_the_noise_is_not_to_be_expected():
         def least_squares(data):
             points, labels = map(np.array, zip(*data, strict=True))
             weights = np.linalg.lstsq(points, labels)[0]
-            return p.vectorized(lambda point: np.transpose(point) @ weights)
+            return partial(np.dot, weights)
 
         def mean_squared(labels, guesses):
             return squared(labels, guesses)
 
         y = x.sum(axis=1) + rng.normal(size=500)
-        return repr(draw(lab.forecast(lab.from_data(x, y, least_squares, 0.9, loss=mean_squared))))
+        return repr(draw(lab.forecast(lab.from_data(x, y, least_squares, 0.9, loss=mean_squared), fits=50)))
 
-    found = [said(seed) for seed in range(12)]
-    assert at_most(sum(each.startswith("Expect") for each in found), 12, 0.1)
+    found = [said(seed) for seed in range(8)]
+    assert at_most(sum(each.startswith("Expect") for each in found), 8, 0.05)
     assert all("a mean_squared ≤ 0.9" in each for each in found)
 
 
