@@ -15,10 +15,8 @@ from pacfn._moved import MOVED
 
 RELEASES = (first_release, second_release, third_release)
 
-# What CHANGELOG.md says has been made more accurate, and the defaults of private fields.
-CHANGED = re.compile(
-    r"/(risk|test_size|_terms|_reach)/1: |^/curve stump .*/settings/risk: was sampled, is exact"
-)
+# What CHANGELOG.md says has been made more accurate.
+CHANGED = re.compile(r"/(risk|test_size)/1: |^/curve stump .*/settings/risk: was sampled, is exact")
 
 # The public names that each module defined, in a release before it moved.
 DEFINED = {

@@ -13,6 +13,7 @@ from pacfn.cli.reading.options import fraction, option, several, whole
 from pacfn.cli.writing import files, formats, terminal
 from pacfn.lab import Complexity, Problem, plot_complexity, sample_complexity
 from pacfn.lab.problem import terms_of
+from pacfn.lab.questions.bisecting import BY_RANKING
 from pacfn.lab.questions.complexity import claims_across, complexity_row, expected_trials
 from pacfn.lab.running.choosing import setting_of
 from pacfn.lab.settings.setting import TEST_SIZE
@@ -132,7 +133,12 @@ def _notes(results: Mapping[int, Complexity]) -> list[str]:
 
 
 def _details(found: Complexity) -> dict[str, object]:
-    return {name: getattr(found, name) for name in ("risk", "method", "cautions", "table_range")}
+    facts = {name: getattr(found, name) for name in ("risk", "method", "cautions", "table_range")}
+    in_format_1 = (
+        "Order statistics of the first m at which each growing sample succeeds. "
+        "Assumes that error never rises as examples are added."
+    )
+    return facts | {"method": found.method.replace(BY_RANKING, in_format_1)}
 
 
 def _table(

@@ -20,6 +20,11 @@ from pacfn.lab.settings.setting import Setting
 _FURTHEST = 8  # times the measured size, that allowing for a fixed test set may take the search
 _NOT_RUN, _NO_VALUE = -1, -2
 
+BY_RANKING = (
+    "Each trial's sample was grown until it first succeeded, and the interval comes from ranking "
+    "those sizes. This assumes that one more example never raises the error."
+)
+
 
 def bisect_sizes(run: Run[X, Y], goal: Goal) -> Found:
     setting, sizes, delta = run.setting, goal.sizes, goal.delta
@@ -61,8 +66,7 @@ def bisect_sizes(run: Run[X, Y], goal: Goal) -> Found:
         else:
             raise _not_shown(run, goal, "errors stay too near epsilon to call, so raise epsilon")
     method = (
-        "Each trial's sample was grown until it first succeeded, and the interval comes from "
-        "ranking those sizes. This assumes that one more example never raises the error."
+        BY_RANKING
         if goal.monotone
         else f"δ was measured at up to {len(sizes)} sizes, with intervals that hold at all of them "
         "at once. This assumes only that δ never rises with m."

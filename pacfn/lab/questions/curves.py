@@ -148,7 +148,7 @@ def run_curve(run: Run[X, Y], sizes: Sequence[int], n: int, watcher: Watcher) ->
 
 def refutes(estimate: Estimate, bound: Relation, epsilon: float) -> bool:
     """Whether the measured δ is too far above the bound for chance to explain."""
-    if estimate.risk == "sampled" and estimate._terms.grows:
+    if estimate.risk == "sampled" and estimate._terms.split:  # its test set grows
         epsilon *= RESOLUTION
     rough = bound._rough_delta(estimate.m, epsilon)
     if estimate.delta <= rough or (

@@ -50,6 +50,11 @@ class _Reach(NamedTuple):
     """The share of the forecast gain by which it may be wrong."""
     growth: float = 0.04
     """Of its margin, at each doubling. Extending a curve magnifies the luck in it."""
+
+
+class _Unseen(NamedTuple):
+    """What the table's own rows cannot show, and a range must allow for."""
+
     hidden: float = 0.0
     """A further fall that the table's luck could hide, by the time that the curve levels off."""
     tail: float = 0.0
@@ -100,6 +105,7 @@ class Forecast:
     _limits: Limits = field(default=Limits(), compare=False)
     _reach: _Reach = field(default=_Reach(0.0, 0.35, 0.0))
     """The default is that of forecasts which were stored without one."""
+    _unseen: _Unseen = field(default=_Unseen())
 
     def __setstate__(self, state: dict[str, object]) -> None:
         vars(self).update(state)
@@ -140,13 +146,13 @@ class Forecast:
         margin = margin * (1 + self._reach.growth * doublings) + self._reach.gain * gain
         least = max(self._limits.low, 0.0 if min(self.mean_errors) >= 0 else -math.inf)
         middle, most = value + self._reach.lean, self._limits.high
-        unseen = self._reach.tail * abs(value) if self._reach.tail < math.inf else math.inf
+        unseen = self._unseen.tail * abs(value) if self._unseen.tail < math.inf else math.inf
         high = (
-            min(most, max(value, middle + self._reach.above * margin) + unseen)
+            min(most, max(value, middle + self._unseen.above * margin) + unseen)
             if m >= self.sizes[0]
             else most
         )
-        hidden = self._reach.hidden * (1 - 2 ** (-0.35 * doublings))
+        hidden = self._unseen.hidden * (1 - 2 ** (-0.35 * doublings))
         return Range(value, max(least, min(value, middle - margin) - hidden), high)
 
     def _least(self, meets: Callable[[int], bool]) -> float:
@@ -255,7 +261,8 @@ def forecast(
             cautions=say.warned(said) + cautions,
             _law=law,
             _margins=margins.halves,
-            _reach=_Reach(margins.lean, hidden=hidden, tail=tail, above=above),
+            _reach=_Reach(margins.lean),
+            _unseen=_Unseen(hidden=hidden, tail=tail, above=above),
             _terms=setting.terms,
             _limits=setting.quantity.limits,
         )

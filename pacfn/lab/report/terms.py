@@ -47,9 +47,7 @@ class Terms(NamedTuple):
     rows_each: float = 1
     """In one of those."""
     split: str = ""
-    """How a table's rows are divided, as a sentence."""
-    grows: bool = False
-    """Whether a test set grows until its trial's verdict is clear."""
+    """How a table's rows are divided, or how a test set grows, as a sentence."""
 
     @property
     def is_plain(self) -> bool:
@@ -106,14 +104,11 @@ class Terms(NamedTuple):
 
     def how(self, risk: Risk | None) -> str:
         """How the figures were measured, as sentences."""
-        if risk == "sampled" and self.grows:
-            return (
-                f"Each trial's {self.loss} is sampled from a test set, which grows while the "
-                "result is too near ε to call."
-            )
+        if risk == "sampled" and self.split:
+            return self.split
         if risk == "sampled" and not self.is_rate:
             return f"Each trial's {self.loss} is sampled from a test set, and taken as measured."
-        return f"{_HOW[risk]} {self.split}".strip()
+        return f"{_HOW[risk]} {self.split}".strip() if risk == "held-out" else _HOW[risk]
 
     def moved(self, span: tuple[int, float] | None, most: int) -> list[str]:
         """How far the luck of a table could move its answer, if that is known."""

@@ -137,7 +137,12 @@ class Setting(ABC, Generic[X, Y]):
 
     @cached_property
     def terms(self) -> Terms:
-        return terms_of(self.problem)._replace(grows=not (self.risk or self.test_size))
+        terms = terms_of(self.problem)
+        grows = (
+            f"Each trial's {terms.loss} is sampled from a test set, which grows while the result "
+            "is too near ε to call."
+        )
+        return terms if self.risk or self.test_size else terms._replace(split=grows)
 
     def check_size(self, m: Int, name: str = "m") -> int:
         return learnable_size(self.available(m, name), self.problem.pac.learn_fn)

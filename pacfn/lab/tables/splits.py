@@ -42,6 +42,8 @@ class Split(NamedTuple):
     """For each row that is scored, a number shared with the rows that are not independent of it."""
     widely: Draw | None = None
     """A draw that scores every row that any trial might, where one trial scores only a few."""
+    unused: Cautions = ()
+    """Stored trials hold a value in this place."""
     ever_scored: float = 1
     """The share of the rows that any trial might score."""
 

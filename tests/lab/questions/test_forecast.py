@@ -160,7 +160,9 @@ def test_a_goal_below_the_noise_is_not_to_be_expected():
             return squared(labels, guesses)
 
         y = x.sum(axis=1) + rng.normal(size=500)
-        return repr(draw(lab.forecast(lab.from_data(x, y, least_squares, 0.9, loss=mean_squared), fits=50)))
+        return repr(
+            draw(lab.forecast(lab.from_data(x, y, least_squares, 0.9, loss=mean_squared), fits=50))
+        )
 
     found = [said(seed) for seed in range(8)]
     assert at_most(sum(each.startswith("Expect") for each in found), 8, 0.05)
