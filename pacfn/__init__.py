@@ -83,6 +83,7 @@ from pacfn.pac import (
     pac_evaluate,
     sample_from,
 )
+from pacfn.rand.control import attempt, filter_m, fold_m, lift_a2, zip_with_m
 from pacfn.rand.distributions.combinators import mixture, such_that
 from pacfn.rand.distributions.families import bernoulli, normal, uniform
 from pacfn.rand.distributions.integers import random_int
@@ -127,6 +128,7 @@ __all__ = [
     "Stump",
     "__version__",
     "always",
+    "attempt",
     "bernoulli",
     "box_interval",
     "box_pac",
@@ -141,7 +143,9 @@ __all__ = [
     "eval_literal",
     "eval_rand",
     "eval_rand_io",
+    "filter_m",
     "float_to_literal",
+    "fold_m",
     "fork",
     "from_estimator",
     "from_scipy",
@@ -166,6 +170,7 @@ __all__ = [
     "learn_literal_expression",
     "learn_literal_expression_as_published",
     "learn_stump",
+    "lift_a2",
     "lift_rand",
     "mixture",
     "mk_std_gen",
@@ -208,4 +213,5 @@ __all__ = [
     "vector_of",
     "vectorized",
     "weighted",
+    "zip_with_m",
 ]

@@ -3,11 +3,12 @@
 import math
 import sys
 import warnings
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from decimal import Decimal
 from numbers import Integral, Real
 
 import numpy as np
+from typing_extensions import TypeIs
 
 from pacfn._types import A, Int
 
@@ -48,6 +49,18 @@ def warn_undrawn(use: str) -> None:
     warn(f"a Rand {use}; to use a value drawn from it, write `(yield from dist)` in a @do block")
 
 
+def not_a_list() -> TypeError:
+    return TypeError(
+        "a Rand was used as a list, but nothing has been drawn from it yet. Draw first: write "
+        "`xs = yield from dist` in a @do block, or call eval_rand(dist, gen)"
+    )
+
+
+def is_function(value: object) -> TypeIs[Callable[..., object]]:
+    """`callable`, but not of a `Rand`, whose call only says that it is a mistake."""
+    return callable(value) and not isinstance(value, Undrawn)
+
+
 def plain(value: A) -> A:
     """A NumPy number as Python's, so that it compares in double precision; anything else as is."""
     return value.item() if isinstance(value, _SCALARS) else value  # type: ignore[return-value]  # it stands for the same value
@@ -56,15 +69,20 @@ def plain(value: A) -> A:
 def listed(xs: Iterable[A]) -> list[A]:
     """The items, read once."""
     if isinstance(xs, Undrawn):
-        warn_undrawn("was given in place of a list, and counts as a list of that one Rand")
-    elif isinstance(xs, np.ndarray) and xs.ndim == 1 and xs.dtype.kind in "biuf":
+        raise not_a_list()
+    if isinstance(xs, np.ndarray) and xs.ndim == 1 and xs.dtype.kind in "biuf":
         return list(xs.tolist())
-    elif hasattr(xs, "columns") and hasattr(xs, "shape"):
+    if hasattr(xs, "columns") and hasattr(xs, "shape"):
         raise TypeError(
             f"expected a list, got a {type(xs).__name__}, which lists its columns and not its "
             "rows; pass its rows as tuples, or see lab.from_data"
         )
     return list(xs)
+
+
+def each_of(xs: Iterable[A]) -> Iterable[A]:
+    """`listed`, except that an iterator is left unread, since it may have no end."""
+    return xs if isinstance(xs, Iterator) else listed(xs)
 
 
 def whole(name: str, value: float | Int, least: int, limit: int | None = None) -> int:

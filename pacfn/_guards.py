@@ -6,9 +6,9 @@ from typing import TypeAlias, TypeVar, cast
 
 from pacfn import _checks
 from pacfn._types import A, X, Y
-from pacfn.columns import pack
+from pacfn.columns import Rows, pack
 from pacfn.columns.labels import label, labels_in
-from pacfn.columns.lists import unzip, zipped
+from pacfn.columns.lists import unzip
 from pacfn.learners import Learn, TrialAware, in_trial, learnable_size
 from pacfn.rand.monad import Rand, current_gen
 from pacfn.rand.sequences import sample_size
@@ -21,7 +21,8 @@ _Pac: TypeAlias = tuple[Rand[X], Rand[Callable[[X], Y]], Learn[X, Y], float]
 
 def checked(body: F) -> F:
     """The same function, with its guard below: early errors, packing, and a learner's coins."""
-    guard = _GUARDS[body.__name__]
+    if (guard := _GUARDS.get(body.__name__)) is None:
+        raise TypeError(f"@checked has checks only for {', '.join(_GUARDS)}; leave it off")
 
     @wraps(body)
     def guarded(*args: object, **kwargs: object) -> object:
@@ -32,12 +33,15 @@ def checked(body: F) -> F:
     return cast("F", guarded)
 
 
+def _sample_from(body: Callable[..., A], m: int, dist: Rand[X]) -> A:
+    return body(sample_size(m, dist), dist)
+
+
 def _label_data(
     body: Callable[..., Iterable[tuple[X, Y]]], concept: Callable[[X], Y], data_list: Iterable[X]
 ) -> object:
-    points, labels = unzip(examples := body(concept, pack(data_list)))
-    checked_labels = labels_in(labels)
-    return examples if checked_labels is labels else zipped(points, checked_labels)
+    examples = body(concept, points := pack(data_list))
+    return Rows((points, labels_in(unzip(examples)[1])))
 
 
 def _is_incorrect(body: Callable[..., A], concept: Callable[[X], Y], example: tuple[X, Y]) -> bool:
@@ -62,7 +66,7 @@ def _estimate_delta(body: Callable[..., A], pac: _Pac[X, Y], m: int, n: int) -> 
 
 def _output_data(body: Callable[..., A], pac: _Pac[X, Y], n: int, step: int, max_m: int) -> A:
     sizes = _checks.sizes_up_to(max_m, step, n)
-    return body(pac, n, sizes.step, sizes.stop - 1)
+    return body(_problem(pac, sizes[-1])[0], n, sizes.step, sizes.stop - 1)
 
 
 def _problem(pac: _Pac[X, Y], m: int) -> tuple[_Pac[X, Y], int]:
@@ -74,6 +78,7 @@ def _problem(pac: _Pac[X, Y], m: int) -> tuple[_Pac[X, Y], int]:
 
 
 _GUARDS: dict[str, Callable[..., object]] = {
+    "sample_from": _sample_from,
     "label_data": _label_data,
     "is_incorrect": _is_incorrect,
     "pac_evaluate": _pac_evaluate,

@@ -6,8 +6,9 @@ from pacfn.estimators.fitted import Classifier
 from pacfn.estimators.learner import from_estimator
 from pacfn.pac import Concept, Dataset
 from pacfn.rand.arrays.layouts import Layout
-from pacfn.rand.laws import Law
-from pacfn.rand.tree import Draw, Plan, Step
+from pacfn.rand.laws import Finite, Law
+from pacfn.rand.stdgen import StdGen
+from pacfn.rand.tree import Draw, Node, Plan, Pure, Step
 
 
 class Recipe(Plan):
@@ -17,11 +18,18 @@ class Recipe(Plan):
         cls, draw: Step[object], _block: None, _forked: None, layout: Layout, law: Law, values: int
     ) -> "Recipe":
         plan = object.__new__(cls)
-        Plan.__init__(plan, node=Draw("weighted"), draw=draw, layout=layout, law=law, values=values)
+        node: Node = Draw("weighted")
+        if isinstance(law, Finite) and layout.width == 0:
+            node = Pure(law.values[0])
+        Plan.__init__(plan, node=node, draw=draw, layout=layout, law=law, values=values)
         return plan
 
     def __getnewargs__(self) -> tuple[object, ...]:
         return self.draw, None, None, self.layout, self.law, self.values
+
+
+def _constant(value: object, gen: StdGen) -> tuple[object, StdGen]:
+    return value, gen
 
 
 def _fit(

@@ -1,5 +1,5 @@
 """The parts of toolz that pacfn uses. toolz has no types, so `_toolz.pyi` gives them."""
 
-from toolz import excepts, partition, partition_all, pipe, sliding_window
+from toolz import compose, excepts, partition, partition_all, pipe, sliding_window
 
-__all__ = ["excepts", "partition", "partition_all", "pipe", "sliding_window"]
+__all__ = ["compose", "excepts", "partition", "partition_all", "pipe", "sliding_window"]

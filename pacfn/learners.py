@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Generic, TypeAlias, final
 
-from pacfn._checks import brief
+from pacfn._checks import brief, is_function
 from pacfn._types import X, Y
 from pacfn.rand.monad import Rand, current_gen, fork, then
 from pacfn.rand.sampling import eval_rand
@@ -48,7 +48,7 @@ def randomised(
     Each trial draws from it afresh. The seed fixes those draws, and they change neither the
     trial's points nor its target.
     """
-    if not callable(learn):
+    if not is_function(learn):
         raise TypeError(f"randomised needs a function from examples to a Rand, got {learn!r}")
     return Randomised(learn)
 
@@ -60,7 +60,7 @@ def run_learner(
 
     Use it inside `randomised`, to build one learner from others, as bagging and boosting do.
     """
-    if not callable(learner):
+    if not is_function(learner):
         raise TypeError(
             f"run_learner needs a function from examples to a concept, got {brief(learner)}"
         )

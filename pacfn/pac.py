@@ -20,15 +20,12 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Generic, NamedTuple, TypeAlias, TypeVar
 
-from pacfn._guards import checked
-from pacfn._show import show
-from pacfn._types import Int
 from pacfn.columns import Sample
 from pacfn.columns.forms import on_columns
-from pacfn.columns.labels import mistakes
-from pacfn.prelude import map, mean, zip
+from pacfn.columns.labels import labelled, mistakes
+from pacfn.prelude import Int, checked, map, mean, not_, replicate, show, zip
 from pacfn.rand.monad import Do, Rand, do, fork
-from pacfn.rand.sequences import replicate, sequence
+from pacfn.rand.sequences import sequence
 
 X = TypeVar("X")  # the type of a point
 Y = TypeVar("Y")  # the type of a label
@@ -39,15 +36,16 @@ Dataset: TypeAlias = Sequence[tuple[X, Y]]
 Learner: TypeAlias = Callable[[Dataset[X, Y]], Concept[X, Y]]
 
 
+@checked
 def sample_from(m: Int, dist: Distribution[X]) -> Distribution[Sample[X]]:
     """`m` independent draws from a distribution."""
-    return replicate(m, dist)
+    return sequence(replicate(m, dist))
 
 
 @checked
 def label_data(concept: Concept[X, Y], data_list: Sequence[X]) -> Sample[tuple[X, Y]]:
     """Each point, paired with the concept's label for it."""
-    return zip(data_list, map(concept, data_list))
+    return map(lambda x: (x, concept(x)), data_list)
 
 
 @checked
@@ -92,20 +90,21 @@ def pac_evaluate(pac: PACTuple[X, Y], m: Int) -> Do[bool]:
 @do
 def estimate_delta(pac: PACTuple[X, Y], m: Int, n: Int) -> Do[float]:
     """The share of `n` trials that fail, each with `m` examples."""
-    trial, failures = pac_evaluate(pac, m), 0
-    for _ in range(n):
-        success = yield from trial
-        failures += 0 if success else 1
-    return failures / int(n)
+    val = yield from sequence(replicate(n, pac_evaluate(pac, m)))
+    failures = map(not_, val)
+    return mean(failures)
 
 
 @checked
-def output_data(pac: PACTuple[X, Y], n: Int, step: Int, max_m: Int) -> Rand[str]:
+@do
+def output_data(pac: PACTuple[X, Y], n: Int, step: Int, max_m: Int) -> Do[str]:
     """A line "m delta" for each m from 0 to `max_m`: the text that the Haskell prints."""
     m_vals = range(0, max_m + 1, step)
-    deltas = sequence([estimate_delta(pac, m, n) for m in m_vals])
-    return deltas.map(lambda val: "".join(f"{m} {show(delta)}\n" for m, delta in zip(m_vals, val)))
+    val = yield from sequence([estimate_delta(pac, m, n) for m in m_vals])
+    both = zip(val, m_vals)
+    return "".join(f"{m} {show(delta)}\n" for delta, m in both)
 
 
-# The article ends here. This line lets `error_of` check a whole array of examples at once.
+# The article ends here. These lines let `map` label and check a whole array of points at once.
+on_columns.of_lambda_in(label_data)(labelled)
 on_columns.of(is_incorrect)(mistakes)

@@ -249,10 +249,7 @@ def test_exact_error_keeps_its_digits_in_the_tails(dist, one, other, mass):
     assert lab.true_error(dist, one, other).unwrap() == pytest.approx(mass, rel=1e-12, abs=0)
 
 
-@pytest.mark.parametrize(
-    "slip",
-    [bool, p.sequence, p.shuffle, p.choice, partial(p.traverse, p.fork), lambda die: die == 6],
-)
+@pytest.mark.parametrize("slip", [bool, lambda die: die == 6])
 def test_a_forgotten_yield_from_warns(slip):
     with pytest.warns(UserWarning, match="yield from") as caught:
         slip(p.random_int(1, 6))

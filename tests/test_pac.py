@@ -161,8 +161,8 @@ def test_a_learner_is_an_ordinary_function(name):
         ("random_bounds", "two numbers from 0 to 1"),
         ("random_interval", "an interval whose ends"),
         ("random_box", "a box whose two sides"),
-        ("random_point", "tuple_of(random_float, random_float)"),
-        ("random_literal", "random_float.map(float_to_literal)"),
+        ("random_point", "a point in the unit square"),
+        ("random_float", "draws random_float"),
     ],
 )
 def test_help_says_what_a_distribution_draws(name, said):

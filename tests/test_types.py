@@ -9,14 +9,16 @@ import pytest
 from support import ROOT
 
 GOOD = """
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import assert_type
 
 from returns.io import IO
 from returns.maybe import Maybe
+from returns.result import Result
 
 import pacfn as p
-from pacfn import bounds, lab, testing
+from pacfn import bounds, lab, prelude, testing
+from pacfn.prelude import bind, compose, fmap, pipe
 
 @p.do
 def point() -> p.Do[float]:
@@ -78,6 +80,31 @@ assert_type(p.shuffle(input().split()).bind(p.choice), p.Rand[str])
 assert_type(p.outcomes(p.random_int(1, 6)), Maybe[Mapping[int, float]])
 assert_type(p.lift_rand(lambda g: (1.5, g)), p.Rand[float])
 
+def sides(heads: bool) -> int:
+    return 6 if heads else 20
+
+def die(n: int) -> p.Rand[int]:
+    return p.random_int(1, n)
+
+def add_roll(total: float, n: int) -> p.Rand[float]:
+    return die(n).map(lambda k: total + k)
+
+def any_of(words: Collection[str]) -> p.Rand[str]:
+    return p.choice(words)
+
+assert_type(pipe(p.random_bool, fmap(sides), bind(die)), p.Rand[int])
+assert_type(pipe(True, sides, die, fmap(die), p.fork), p.Rand[p.Rand[int]])
+assert_type(compose(die, sides)(True), p.Rand[int])
+assert_type(compose(bind(die), fmap(sides))(p.random_bool), p.Rand[int])
+assert_type(p.fold_m(add_roll, 0.5, range(4, 9)), p.Rand[float])
+assert_type(p.filter_m(lambda _: p.random_bool, input().split()), p.Rand[Sequence[str]])
+assert_type(p.zip_with_m(add_roll, [0.5], [6]), p.Rand[Sequence[float]])
+assert_type(p.lift_a2(lambda a, b: a > b, point, die(6)), p.Rand[bool])
+assert_type(p.attempt(point), p.Rand[Result[float, Exception]])
+assert_type(p.sequence(prelude.replicate(3, point)), p.Rand[p.Sample[float]])
+assert_type(p.sequence(die(n) for n in range(1, 4)), p.Rand[Sequence[int]])
+assert_type(prelude.map(sides, [True])[0], int)
+
 def colour(x: float) -> str:
     return "red" if x < 1 else "blue"
 
@@ -92,6 +119,8 @@ def colours() -> p.Distribution[p.Concept[float, str]]:
 
 named = p.PACTuple(point, colours(), p.randomised(guess), 0.1)
 assert_type(p.run_learner(named.learn_fn, [(0.5, "red")]), p.Rand[Callable[[float], str]])
+assert_type(lab.true_error(point, colour, recall([])), Maybe[float])
+assert_type(lab.true_error(point, p.float_to_literal, p.float_to_literal), Maybe[float])
 assert_type(lab.Problem(named), lab.Problem[float, str])
 assert_type(p.eval_rand(lab.run_trial(named, 5), gen), lab.Trial[float, str])
 assert_type(p.eval_rand(lab.measure_curve(named, [5], 9), gen)[0].ci_low, float)
@@ -159,6 +188,17 @@ BAD = [
     "p.learn_interval([('a', True)])",
     "lab.Problem(p.box_pac, bounds=[bounds.vc_lower(4)])",
     "p.traced(3)",
+    "p.choice(p.sample_from(3, p.random_float))",
+    "p.shuffle(p.sample_from(3, p.random_float))",
+    "p.sequence(p.sample_from(3, p.random_float))",
+    "p.traverse(p.fork, p.random_float)",
+    "p.random_float()",
+    "lab.true_error(p.random_float, p.never, p.Constant('cat'))",
+    "lab.true_error(p.random_float, p.float_to_literal, p.never)",
+    "pipe(p.random_point, fmap(p.float_to_literal))",
+    "pipe(p.random_float, bind(p.float_to_literal))",
+    "compose(p.learn_box, p.float_to_literal)",
+    "p.fold_m(p.random_int, 0, ['a'])",
     "testing.assert_agrees(p.interval_pac, p.learn_box)",
     "lab.from_data([1.5], [True], p.learn_stump, 0.1, loss=lambda y, _: y.no_such_method())",
 ]
@@ -205,6 +245,7 @@ def test_a_users_file_passes_with_no_any_and_each_mismatch_is_rejected(check, tm
     (tmp_path / "good.py").write_text("# mypy: disallow-any-expr\n" + GOOD)
     (tmp_path / "arrays.py").write_text(WITH_NUMPY)
     imports = "import pacfn as p; from pacfn import bounds, lab, testing"
+    imports += "; from pacfn.prelude import bind, compose, fmap, pipe"
     (tmp_path / "bad.py").write_text("\n".join([imports, *BAD]))
     errors = check(tmp_path)
     assert [each for each in errors if each[0] != "bad.py"] == []

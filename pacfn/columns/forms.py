@@ -2,7 +2,9 @@
 
 from collections.abc import Callable
 from functools import partial
-from types import FunctionType, MethodType
+from gc import get_referents
+from inspect import unwrap
+from types import CodeType, FunctionType, MethodType
 from typing import Any, Generic, TypeVar
 
 from pacfn.columns.storage import Column
@@ -21,7 +23,7 @@ class Forms(Generic[R]):
     def __init__(self) -> None:
         self._forms: dict[object, Callable[..., Any]] = {}
 
-    def of(self, definition: Callable[..., object]) -> Callable[[F], F]:
+    def of(self, definition: object) -> Callable[[F], F]:
         """Declare the form of a function, or of a class's `__call__`. It takes `self` likewise."""
 
         def declare(form: F) -> F:
@@ -30,11 +32,19 @@ class Forms(Generic[R]):
 
         return declare
 
+    def of_lambda_in(self, definition: Callable[..., object]) -> Callable[[F], F]:
+        """Declare the form of a function's one lambda. It first takes what that closes over."""
+        (code,) = [c for c in unwrap(definition).__code__.co_consts if isinstance(c, CodeType)]
+        return self.of(id(code))
+
     def find(self, f: object) -> Callable[..., R] | None:
         """The form of `f`, given the arguments that `f` already holds."""
         kind, forms = type(f), self._forms
-        if kind is FunctionType:
-            return forms[f] if f in forms else None  # noqa: SIM401  # `get` is a call, and slower
+        if type(f) is FunctionType:
+            if f in forms:  # `get` is a call, and slower
+                return forms[f]
+            form = forms.get(id(f.__code__))
+            return form and partial(form, *get_referents(*f.__closure__ or ()))
         if type(f) is partial:
             known = type(f.func) is FunctionType and f.func in forms and not f.keywords
             return partial(forms[f.func], *f.args) if known else None

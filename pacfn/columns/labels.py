@@ -8,7 +8,7 @@ import numpy as np
 from pacfn._checks import Undrawn, brief, plain
 from pacfn._types import X, Y
 from pacfn.columns.lists import fmap, unzip
-from pacfn.columns.storage import Column, Flat, Mask, Scalars, pack
+from pacfn.columns.storage import Column, Flat, Mask, Rows, Scalars, pack
 
 _BOOL = np.dtype(bool)
 _ONE_LABEL = "an example must hold one label and a concept must return one label"
@@ -125,6 +125,11 @@ def differ(ours: Column[Y], theirs: Column[Y]) -> Mask:
             return np.ones(len(one), bool)
     unequal: Mask = one != other
     return unequal
+
+
+def labelled(concept: Callable[[X], Y], points: Column[X]) -> Column[tuple[X, Y]]:
+    """The array form of pairing a point with its label."""
+    return Rows((points, fmap(concept, points)))
 
 
 def mistakes(concept: Callable[[X], Y], examples: Sequence[tuple[X, Y]]) -> Column[bool]:

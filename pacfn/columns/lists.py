@@ -1,6 +1,7 @@
 """Haskell's list functions. Each agrees with the Python in its docstring."""
 
 from collections.abc import Callable, Iterable, Sequence
+from math import fsum
 from typing import Any, cast
 
 import numpy as np
@@ -91,12 +92,13 @@ def concat(columns: Sequence[Column[A]]) -> Column[A]:
     return pack([x for column in columns for x in column])
 
 
-def mean(flags: Sequence[bool]) -> float:
-    """The share that are true."""
-    column = flags if type(flags) is Flat else pack(flags)
+def mean(xs: Sequence[float]) -> float:
+    """`sum(xs) / len(xs)`, which for flags is the share that are true."""
+    column = xs if type(xs) is Flat else pack(xs)
     if not column.size:
-        raise ValueError("an error needs at least one example, got none")
-    return int(np.count_nonzero(column.array)) / column.size
+        raise ValueError("a mean needs at least one example, got none")
+    array = column.array
+    return (int(np.count_nonzero(array)) if array.dtype == bool else fsum(column)) / column.size
 
 
 def ordered(xs: Iterable[float]) -> Column[float]:

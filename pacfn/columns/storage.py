@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import abstractmethod
 from array import array as c_array
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import repeat
 from operator import add, itemgetter
 from typing import Any, TypeAlias, cast, final, overload
 
@@ -72,6 +73,26 @@ class Items(Sample[A_co]):
 
     def _item(self, index: int) -> A_co:
         return self._items[index]
+
+
+@final
+class Repeated(Sample[A_co]):
+    """One value, many times over."""
+
+    __slots__ = ("size", "value")
+
+    def __init__(self, size: int, value: A_co) -> None:
+        self.size, self.value = size, value
+
+    def __len__(self) -> int:
+        return self.size
+
+    def __iter__(self) -> Iterator[A_co]:
+        return repeat(self.value, self.size)
+
+    def _item(self, index: int) -> A_co:
+        range(self.size)[index]  # which raises past the ends, as a list does
+        return self.value
 
 
 class Column(Sample[A_co]):

@@ -1,4 +1,4 @@
-"""The article's concepts on whole arrays, and as sets. Tests check both against the originals."""
+"""The article's definitions on whole arrays, and as sets. Tests hold each to its original."""
 
 from collections.abc import Iterable, Sequence
 from functools import cache, reduce
@@ -11,12 +11,14 @@ from pacfn.columns.labels import bit, bits
 from pacfn.columns.lists import fmap, unzip
 from pacfn.columns.records import held_apart
 from pacfn.columns.storage import compared
-from pacfn.concepts.boxes import Box, Point, Side
+from pacfn.concepts.boxes import Box, Point, Side, random_point
 from pacfn.concepts.conjunctions import (
     BoolVector,
     Conjunction,
     Literal,
     LiteralVector,
+    float_to_literal,
+    random_literal,
     update_literal,
     update_literal_vector,
 )
@@ -24,9 +26,15 @@ from pacfn.concepts.constants import always
 from pacfn.concepts.intervals import Interval
 from pacfn.concepts.shapes import between, factors, spans
 from pacfn.pac import Concept
+from pacfn.rand.distributions.primitives import random_float
 from pacfn.rand.laws import Span
+from pacfn.rand.monad import draws_as
+from pacfn.rand.sequences import tuple_of
 
 _USED, _NEGATED, _UNUSED = Literal  # an Enum is slow to look up
+
+draws_as(random_point, tuple_of(random_float, random_float))
+draws_as(random_literal, random_float.map(float_to_literal))
 
 
 @on_columns.of(Interval.__call__)

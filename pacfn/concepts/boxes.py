@@ -9,15 +9,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeAlias, final
 
-from pacfn._toolz import pipe
 from pacfn.concepts.constants import never
 from pacfn.concepts.intervals import get_positive_points, points_to_interval, random_interval
 from pacfn.concepts.shapes import ConceptClass
-from pacfn.pac import Concept, Dataset, Distribution, PACTuple
-from pacfn.prelude import as_list, fst, map, snd
+from pacfn.pac import Concept, Dataset, PACTuple
+from pacfn.prelude import as_list, fst, map, pipe, snd
 from pacfn.rand.distributions.primitives import random_float
 from pacfn.rand.monad import Do, do
-from pacfn.rand.sequences import tuple_of
 
 Point: TypeAlias = tuple[float, float]
 Side: TypeAlias = Concept[float, bool]
@@ -36,7 +34,12 @@ def random_box() -> Do[Concept[Point, bool]]:
     return box_interval(x_interval, y_interval)
 
 
-random_point: Distribution[Point] = tuple_of(random_float, random_float)
+@do
+def random_point() -> Do[Point]:
+    """Draws a point in the unit square."""
+    val_one = yield from random_float
+    val_two = yield from random_float
+    return val_one, val_two
 
 
 # fmt: off

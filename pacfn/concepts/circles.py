@@ -9,10 +9,11 @@ import numpy as np
 from pacfn.columns import Column, Flat
 from pacfn.columns.forms import on_columns
 from pacfn.columns.lists import maximum, unzip
+from pacfn.columns.parameters import Parameters
 from pacfn.concepts.boxes import Point
 from pacfn.concepts.constants import never
 from pacfn.concepts.intervals import get_positive_points
-from pacfn.concepts.shapes import ConceptClass, Parameters
+from pacfn.concepts.shapes import ConceptClass
 from pacfn.pac import Concept, Dataset, Distribution, PACTuple
 from pacfn.rand.distributions.families import uniform
 from pacfn.rand.sequences import tuple_of

@@ -14,14 +14,13 @@ from itertools import repeat
 from typing import TypeAlias, assert_never, final
 
 from pacfn._checks import brief, dimension
-from pacfn._toolz import pipe
-from pacfn.columns.labels import bit
 from pacfn.concepts.constants import never
 from pacfn.concepts.intervals import get_positive_points
 from pacfn.concepts.shapes import ConceptClass
-from pacfn.pac import Concept, Dataset, Distribution, PACTuple
-from pacfn.prelude import as_list, foldr
+from pacfn.pac import Concept, Dataset, Distribution, PACTuple, sample_from
+from pacfn.prelude import as_list, bit, foldr, pipe, zip_with
 from pacfn.rand.distributions.primitives import random_bool, random_float
+from pacfn.rand.monad import Do, do
 from pacfn.rand.sequences import vector_of
 
 BoolVector: TypeAlias = tuple[bool, ...]
@@ -59,12 +58,18 @@ def float_to_literal(val: float) -> Literal:
     return Literal.UNUSED
 
 
-random_literal: Distribution[Literal] = random_float.map(float_to_literal)
+@do
+def random_literal() -> Do[Literal]:
+    """Draws a literal, which four times in five is unused."""
+    val = yield from random_float
+    return float_to_literal(val)
 
 
-def random_literal_expression(n: int) -> Distribution[Concept[BoolVector, bool]]:
-    """A random conjunction over `n` variables."""
-    return vector_of(n, random_literal).map(satisfies_literal)
+@do
+def random_literal_expression(n: int) -> Do[Concept[BoolVector, bool]]:
+    """Draws a conjunction over `n` variables."""
+    random_val = yield from sample_from(n, random_literal)
+    return satisfies_literal(random_val)
 
 
 def random_bool_vector(n: int) -> Distribution[BoolVector]:
@@ -84,7 +89,7 @@ def update_literal(literal: Literal, x: bool) -> Literal:
 
 def update_literal_vector(bools: BoolVector, literals: Iterable[Literal]) -> LiteralVector:
     """`update_literal` at each position, as far as the shorter of the two goes."""
-    return tuple(map(update_literal, literals, bools))
+    return tuple(zip_with(update_literal, literals, bools))
 
 
 def points_to_bool_vector(data_list: Sequence[BoolVector]) -> Concept[BoolVector, bool]:
@@ -114,11 +119,12 @@ class Conjunction:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "literals", tuple(self.literals))
-        if not set(map(type, self.literals)) <= {Literal}:
+        if not {type(each) for each in self.literals} <= {Literal}:
             raise TypeError(f"expected literals such as Literal.USED, got {brief(self.literals)}")
 
     def __call__(self, bools: BoolVector) -> bool:
-        return len(bools) == len(self.literals) and all(map(eval_literal, self.literals, bools))
+        literals = self.literals
+        return len(bools) == len(literals) and all(zip_with(eval_literal, literals, bools))
 
 
 def learn_literal_expression_as_published(

@@ -8,11 +8,12 @@ from pacfn._checks import plain
 from pacfn.columns import Column, Flat
 from pacfn.columns.forms import on_columns
 from pacfn.columns.lists import maximum, minimum
+from pacfn.columns.parameters import Parameters
 from pacfn.columns.storage import compared
 from pacfn.concepts._line import by_label, midway
 from pacfn.concepts.constants import never
 from pacfn.concepts.intervals import get_positive_points
-from pacfn.concepts.shapes import ConceptClass, Parameters, between, spans
+from pacfn.concepts.shapes import ConceptClass, between, spans
 from pacfn.pac import Concept, Dataset, Distribution, PACTuple
 from pacfn.rand.distributions.primitives import random_float
 from pacfn.rand.laws import END, Span

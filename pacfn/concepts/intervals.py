@@ -9,13 +9,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import final
 
-from pacfn._checks import plain
-from pacfn._toolz import pipe
-from pacfn._types import X
 from pacfn.concepts.constants import never
-from pacfn.concepts.shapes import ConceptClass, Parameters
+from pacfn.concepts.shapes import ConceptClass
 from pacfn.pac import Concept, Dataset, PACTuple
-from pacfn.prelude import as_list, filter, fst, map, maximum, minimum, snd
+from pacfn.prelude import (
+    Parameters,
+    X,
+    as_list,
+    filter,
+    fst,
+    map,
+    maximum,
+    minimum,
+    pipe,
+    plain,
+    snd,
+)
 from pacfn.rand.distributions.primitives import random_float
 from pacfn.rand.monad import Do, do
 

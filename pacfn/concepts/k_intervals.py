@@ -10,10 +10,11 @@ from pacfn import _checks
 from pacfn._toolz import partition
 from pacfn.columns import Column, Flat, pack
 from pacfn.columns.forms import on_columns
+from pacfn.columns.parameters import number
 from pacfn.columns.storage import compared
 from pacfn.concepts._line import running_gain
 from pacfn.concepts.intervals import Interval
-from pacfn.concepts.shapes import ConceptClass, number, spans
+from pacfn.concepts.shapes import ConceptClass, spans
 from pacfn.learners import TrialAware
 from pacfn.pac import Concept, Dataset, Distribution, Learner, PACTuple, sample_from
 from pacfn.rand.distributions.primitives import random_float

@@ -9,10 +9,11 @@ from pacfn._toolz import sliding_window
 from pacfn.columns import Column, Flat, pack
 from pacfn.columns.forms import on_columns
 from pacfn.columns.lists import maximum, minimum, select
+from pacfn.columns.parameters import Parameters
 from pacfn.columns.storage import compared
 from pacfn.concepts._line import by_label
 from pacfn.concepts.constants import never
-from pacfn.concepts.shapes import Parameters, between, spans
+from pacfn.concepts.shapes import between, spans
 from pacfn.pac import Concept, Dataset
 from pacfn.rand.laws import Span
 

@@ -3,9 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from pacfn._checks import brief, plain
 from pacfn.columns.forms import Forms
-from pacfn.columns.labels import bit
 from pacfn.rand.laws import Cut, Span
 
 spans: Forms[list[Span]] = Forms()
@@ -20,28 +18,6 @@ class ConceptClass(NamedTuple):
 
     vc_dimension: Callable[[int], int]
     size: Callable[[int], int] | None = None
-
-
-class Parameters:
-    """A frozen dataclass of numbers and flags, each checked and made a plain Python value."""
-
-    def __post_init__(self) -> None:
-        fields = self.__dict__
-        for name, value in fields.items():
-            if (type(value) is not float or value != value) and name in _NORMAL:
-                fields[name] = _NORMAL[name](value)
-
-
-def number(value: float) -> float:
-    if value != value:
-        raise ValueError(f"a concept's parameter must be a number, got {brief(value)}")
-    return plain(value)
-
-
-_NORMAL: dict[str, Callable[[Any], object]] = {
-    **dict.fromkeys(("lower", "upper", "threshold", "radius"), number),
-    **dict.fromkeys(("closed", "above"), bit),
-}
 
 
 def between(start: Cut, end: Cut) -> list[Span]:

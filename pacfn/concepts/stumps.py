@@ -9,9 +9,10 @@ import numpy as np
 from pacfn._checks import plain
 from pacfn.columns import Column, Flat
 from pacfn.columns.forms import on_columns
+from pacfn.columns.parameters import Parameters
 from pacfn.columns.storage import compared
 from pacfn.concepts._line import midway, running_gain
-from pacfn.concepts.shapes import ConceptClass, Parameters, between, spans
+from pacfn.concepts.shapes import ConceptClass, between, spans
 from pacfn.pac import Concept, Dataset, PACTuple
 from pacfn.rand.distributions.families import uniform
 from pacfn.rand.laws import END, START, Span

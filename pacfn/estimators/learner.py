@@ -7,7 +7,7 @@ from typing import final
 
 import numpy as np
 
-from pacfn._checks import brief
+from pacfn._checks import brief, is_function
 from pacfn._types import X, Y
 from pacfn.columns import Column
 from pacfn.columns.labels import labels_in
@@ -32,7 +32,7 @@ def from_estimator(
     If it raises an exception that goes away with more examples, the sample was too small: its
     commonest label is predicted, with a warning. Any other exception is raised.
     """
-    if not (callable(factory) or hasattr(factory, "fit")):
+    if not (is_function(factory) or hasattr(factory, "fit")):
         raise TypeError(
             "from_estimator needs a model with fit and predict, or a function that makes one, got "
             f"{brief(factory)}"

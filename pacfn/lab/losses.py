@@ -13,7 +13,7 @@ from typing import NamedTuple, SupportsFloat, TypeAlias, TypeVar, cast
 import numpy as np
 
 from pacfn import Concept, Dataset, _checks, error_of
-from pacfn._checks import brief
+from pacfn._checks import brief, is_function
 from pacfn._quiet import quietly
 from pacfn._types import A, X, Y
 from pacfn.columns import Array, Column
@@ -157,7 +157,7 @@ class FunctionLoss(ArrayLoss):
     """The user's own `f(labels, predictions)`."""
 
     def __init__(self, function: LossFunction) -> None:
-        if not callable(function):
+        if not is_function(function):
             raise TypeError(
                 f"loss must be a function of labels and predictions, got {brief(function)}; for "
                 "one of scikit-learn's names, give from_data scoring="

@@ -10,7 +10,7 @@ from typing_extensions import TypeAliasType, TypeVar
 
 import pacfn
 from pacfn import Concept, Distribution, PACTuple, _checks
-from pacfn._checks import brief
+from pacfn._checks import brief, is_function
 from pacfn._moved import moved_from
 from pacfn._types import X
 from pacfn.bounds import Bound, LowerBound
@@ -76,15 +76,15 @@ class Problem(Generic[X, Y]):
             raise TypeError(f"expected a PACTuple, got {brief(self.pac)}")
         for dist in (self.pac.distribution, self.pac.generate_concept, self.tested_on):
             check_rand(dist)
-        if not callable(self.pac.learn_fn):
+        if not is_function(self.pac.learn_fn):
             raise TypeError(f"learn_fn must be a function, got {brief(self.pac.learn_fn)}")
         for name in ("exact_error", "best_in_class"):
-            if not (getattr(self, name) is None or callable(getattr(self, name))):
+            if not (getattr(self, name) is None or is_function(getattr(self, name))):
                 raise TypeError(f"{name} must be a function, got {brief(getattr(self, name))}")
         epsilon = loss_of(self).limits.epsilon(self.pac.epsilon)
         if type(self.pac.epsilon) is not float:
             object.__setattr__(self, "pac", self.pac._replace(epsilon=epsilon))
-        if not callable(self.noise):
+        if not is_function(self.noise):
             object.__setattr__(self, "noise", _checks.noise_rate(self.noise))
         if self.vc_dimension is not None:
             _checks.whole("vc_dimension", self.vc_dimension, 1)

@@ -7,7 +7,7 @@ from typing import Generic, NamedTuple, TypeAlias
 from typing_extensions import TypeVar
 
 from pacfn import Concept, Dataset, Distribution, Do, Learner, Rand, do, error_of, fork
-from pacfn._checks import brief
+from pacfn._checks import brief, is_function
 from pacfn._types import X
 from pacfn.lab.report.html import facts_table, shortened
 
@@ -89,7 +89,7 @@ def trial(
 
 
 def concept_from(maker: str, concept: Concept[X, Y]) -> Concept[X, Y]:
-    if not callable(concept):
+    if not is_function(concept):
         hint = (
             "; wrap a learner that tosses coins in randomised" if isinstance(concept, Rand) else ""
         )

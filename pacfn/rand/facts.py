@@ -1,14 +1,29 @@
 """What can be told of a distribution without sampling it. Other folders ask here."""
 
 from contextlib import suppress
+from typing import assert_never
 
 from returns.maybe import Maybe, Nothing, Some
 
-from pacfn.rand.laws import Finite, Law, settled
+from pacfn.rand.laws import Law, settled
 from pacfn.rand.monad import Rand
-from pacfn.rand.replay import Descend, walk
-from pacfn.rand.stdgen import StdGen
-from pacfn.rand.tree import Bind, Block, Fork, InTurn, Map, Plan, plan_of
+from pacfn.rand.replay import DESCEND, walk
+from pacfn.rand.tree import (
+    Attempt,
+    Bind,
+    Block,
+    Draw,
+    Filter,
+    Fold,
+    Fork,
+    InTurn,
+    Map,
+    Mix,
+    Plan,
+    Pure,
+    Scaled,
+    plan_of,
+)
 
 
 def check_rand(dist: object) -> None:
@@ -26,21 +41,24 @@ def runs_on_arrays(dist: Rand[object]) -> bool:
 
 def constant_of(dist: Rand[object]) -> Maybe[object]:
     """The value of `Rand.from_value(value)`, and `Nothing` for any other distribution."""
-    plan = plan_of(dist)
-    if isinstance(plan.law, Finite) and plan.layout and plan.layout.width == 0:
-        return Some(plan.law.values[0])
-    return Nothing
+    node = plan_of(dist).node
+    return Some(node.value) if isinstance(node, Pure) else Nothing
 
 
 def may_fork_first(dist: Rand[object]) -> bool:
     """Whether its first use of the generator may be to split it."""
 
     def leaf(plan: Plan) -> object:
-        if type(plan.node) in (Bind, Block, InTurn, Map):
-            return Descend
-        if plan.draw and plan.layout and plan.layout.width == 0:
-            return plan.draw(StdGen(seed=0, gamma=1))[0]
-        raise _FirstUse(type(plan.node) is Fork or plan.layout is None)
+        match node := plan.node:
+            case Pure() | Map() | Bind() | Block() | Fold() | Attempt() | InTurn():
+                return DESCEND
+            case Fork():
+                raise _FirstUse(True)
+            case Draw():
+                raise _FirstUse(plan.layout is None)  # `lift_rand` may do anything
+            case Scaled() | Mix() | Filter():
+                raise _FirstUse(False)
+        assert_never(node)
 
     try:
         with suppress(Exception):  # the first real draw will report it

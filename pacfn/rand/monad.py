@@ -5,13 +5,13 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable, Generator
 from functools import partial, wraps
-from typing import Any, ParamSpec, TypeAlias, cast, overload
+from typing import TYPE_CHECKING, Any, ParamSpec, TypeAlias, cast, overload
 
 from returns.interfaces.container import Container1
 from returns.primitives.container import BaseContainer
 from returns.primitives.hkt import SupportsKind1
 
-from pacfn._checks import brief, warn_undrawn
+from pacfn._checks import brief, not_a_list, warn_undrawn
 from pacfn._moved import moved_from
 from pacfn._types import A, A_co, B
 from pacfn.columns import Column, Items
@@ -21,7 +21,20 @@ from pacfn.rand.arrays.layouts import Layout, mapped
 from pacfn.rand.laws import Finite, Law
 from pacfn.rand.printing import OwnHelp, describe, written_as
 from pacfn.rand.stdgen import StdGen
-from pacfn.rand.tree import Bare, Bind, Block, Draw, Fork, Map, Plan, Planned, Step, plan_of
+from pacfn.rand.tree import (
+    Bare,
+    Bind,
+    Block,
+    Draw,
+    Fork,
+    Map,
+    Plan,
+    Planned,
+    Pure,
+    Request,
+    Step,
+    plan_of,
+)
 
 P = ParamSpec("P")
 
@@ -30,7 +43,7 @@ Do: TypeAlias = Generator["Rand[object]", object, A]
 
 _AnyRand: TypeAlias = "Rand[Any]"
 _SEQUENCES = (tuple, list, Items, Column)
-_CONSTANT, _LIFTED = Draw("from_value"), Draw("lift_rand")
+_LIFTED = Draw("lift_rand")
 
 
 class Rand(BaseContainer, Planned, SupportsKind1[_AnyRand, A_co], Container1[A_co]):  # type: ignore[type-var]  # Container1 is invariant, though nothing here consumes an A
@@ -46,6 +59,11 @@ class Rand(BaseContainer, Planned, SupportsKind1[_AnyRand, A_co], Container1[A_c
     __doc__ = cast("str", OwnHelp(__doc__))
 
     def __init__(self, inner_value: Plan) -> None:
+        if not isinstance(inner_value, Plan):
+            raise TypeError(
+                f"Rand({brief(inner_value)}) is not how one is made. Rand.from_value(x) is always "
+                "x, and lift_rand makes a Rand from a function of the generator"
+            )
         _hold(self, inner_value)
 
     @classmethod
@@ -56,11 +74,8 @@ class Rand(BaseContainer, Planned, SupportsKind1[_AnyRand, A_co], Container1[A_c
     def map(self, function: Callable[[A_co], B]) -> Rand[B]:
         """Draw a value, then apply the function to it: Haskell's `fmap`."""
         inner = self._inner_value
-        layout = mapped(inner.layout, function)
-        # With a layout it is shallow enough for plain calls, which are quicker.
-        draw = partial(_draw_map, function, inner.draw) if layout and inner.draw else None
-        node = Map(source=self, function=function)
-        return Rand(Plan(node=node, draw=draw, layout=layout, values=inner.values))
+        node, layout = Map(source=self, function=function), mapped(inner.layout, function)
+        return Rand(Plan(node=node, layout=layout, values=inner.values))
 
     def bind(self, function: Callable[[A_co], Rand[B]]) -> Rand[B]:  # type: ignore[override]  # KindN would need the returns plugin
         """Draw a value, then draw from the distribution that it picks: Haskell's `>>=`."""
@@ -72,7 +87,23 @@ class Rand(BaseContainer, Planned, SupportsKind1[_AnyRand, A_co], Container1[A_c
 
     def __iter__(self) -> Do[A_co]:
         """`x = yield from d`, inside `@do`."""
-        return (yield self)  # type: ignore[return-value]  # run_rand sends back this one's draw
+        request = Request()
+        request.dist = self
+        value = yield request  # type: ignore[misc]  # to its users, a block yields `Rand`s
+        if request.dist is not None:
+            raise not_a_list()
+        return value
+
+    if TYPE_CHECKING:
+        __sizeof__: None  # type: ignore[assignment]  # so that it is not `Listed`
+    else:
+
+        def __call__(self, *args: object, **kwargs: object) -> None:
+            raise TypeError(
+                f"{self!r} is a distribution, and cannot be called. Draw from it with "
+                "`yield from dist` in a @do block, or with eval_rand(dist, gen). A @do block that "
+                "needs no arguments is already a Rand, so it takes no brackets"
+            )
 
     def __bool__(self) -> bool:
         warn_undrawn("was used as a condition, and is always true")
@@ -106,7 +137,6 @@ class _Constant(Plan):
     """Binds make one at every draw, so it holds the value and works the rest out when asked."""
 
     __slots__ = ("value",)
-    node = _CONSTANT
 
     def __init__(self, value: object) -> None:
         self.value = value
@@ -115,18 +145,22 @@ class _Constant(Plan):
         return _Constant, (self.value,)
 
     def draw(self, gen: StdGen) -> tuple[object, StdGen]:
-        return _constant(self.value, gen)
+        return self.value, gen
 
     @property
-    def layout(self) -> Layout:  # type: ignore[override]  # no one writes to a plan
+    def node(self) -> Pure:  # type: ignore[override]  # no one writes to a plan
+        return Pure(self.value)
+
+    @property
+    def layout(self) -> Layout:  # type: ignore[override]  # as for node
         return Layout(width=0, decode=partial(_repeat, self.value))
 
     @property
-    def law(self) -> Law:  # type: ignore[override]  # as for layout
+    def law(self) -> Law:  # type: ignore[override]  # as for node
         return Finite(values=(self.value,), weights=(1.0,))
 
     @property
-    def values(self) -> int:  # type: ignore[override]  # as for layout
+    def values(self) -> int:  # type: ignore[override]  # as for node
         return coordinates(self.value)
 
 
@@ -140,22 +174,19 @@ def coordinates(point: object) -> int:
     return len(point) if isinstance(point, _SEQUENCES) else 1
 
 
-def _constant(value: A, gen: StdGen) -> tuple[A, StdGen]:
-    return value, gen
-
-
 def _repeat(value: A, lanes: Lanes) -> Column[A]:
     return repeated(value, lanes.size)
-
-
-def _draw_map(function: Callable[[A], B], draw: Step[A], gen: StdGen) -> tuple[B, StdGen]:
-    value, gen = draw(gen)
-    return function(value), gen
 
 
 def then(dist: Rand[A], function: Callable[[A], B]) -> Rand[B]:
     """The same as `dist.map(function)`, but quicker to make where it is drawn only once."""
     return Rand(Bare(Map(source=dist, function=function)))
+
+
+def draws_as(block: Rand[A], same: Rand[A]) -> None:
+    """Declare, at import, that a `@do` block has the array form and the law of `same`."""
+    known, node = same._inner_value, block._inner_value.node
+    _hold(block, Plan(node=node, layout=known.layout, law=known.law, values=known.values))
 
 
 def lift_rand(step: Callable[[StdGen], tuple[A, StdGen]]) -> Rand[A]:

@@ -2,20 +2,37 @@
 
 from collections.abc import Callable
 from functools import lru_cache, partial
-from typing import Generic, TypeAlias, cast
+from typing import Generic, TypeAlias, assert_never, cast
 
 import numpy as np
 
 from pacfn._types import A
 from pacfn.rand.monad import Rand
-from pacfn.rand.replay import Descend, picked, walk
+from pacfn.rand.replay import DESCEND, Inside, value_of, walk
 from pacfn.rand.scales import Scale, Seeds, scale_of
-from pacfn.rand.tree import Filter, Mix, Plan, plan_of
+from pacfn.rand.tree import (
+    Attempt,
+    Bind,
+    Block,
+    Draw,
+    Filter,
+    Fold,
+    Fork,
+    InTurn,
+    Map,
+    Mix,
+    Plan,
+    Pure,
+    Scaled,
+    Steps,
+    plan_of,
+)
 
 Pick: TypeAlias = Callable[[Scale], object]
 """From a scale to one of its values."""
 
 _TRIES = 10  # picked values that a `such_that` may turn down
+_REAL = Draw("a real draw")
 
 
 class Picker(Generic[A]):
@@ -35,17 +52,25 @@ class Picker(Generic[A]):
                 return cast("A", walk(self._dist, partial(self._leaf, pick, instead)))
         except (ArithmeticError, LookupError, ValueError):
             # As log(0) does, though no real draw is 0. A real fault is raised again.
-            return cast("A", instead(Seeds(self._dist)))
+            return cast("A", value_of(instead(Seeds(self._dist))))
 
     def _leaf(self, pick: Pick, instead: Pick, plan: Plan) -> object:
-        if scale := self._scale(plan):
-            return scale.value(scale.first) if scale.first == scale.last else pick(scale)
-        node, leaf = plan.node, partial(self._leaf, pick, instead)
-        if type(node) is Mix:
-            return walk(picked(node, leaf), leaf)
-        if type(node) is Filter:
-            for _ in range(_TRIES):
-                if node.predicate(value := walk(node.source, leaf)):
-                    return value
-            return instead(Seeds(Rand(plan)))
-        return Descend
+        match node := plan.node:
+            case Draw() if node is _REAL:
+                return instead(Seeds(Rand(plan)))
+            case Draw() | Scaled():
+                scale = self._scale(plan)
+                return scale.value(scale.first) if scale.first == scale.last else pick(scale)
+            case Filter():
+                return Inside(_accepted)
+            case Pure() | Map() | Bind() | Block() | Fold() | Attempt() | Fork() | InTurn() | Mix():
+                return DESCEND
+        assert_never(node)
+
+
+def _accepted(plan: Plan) -> Steps:
+    node = cast("Filter", plan.node)
+    for _ in range(_TRIES):
+        if node.predicate(value := (yield node.source)):
+            return value
+    return (yield Rand(Plan(node=_REAL, draw=plan.draw)))

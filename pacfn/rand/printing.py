@@ -1,20 +1,25 @@
 """How a `Rand` prints: what it is made of, read from its tree. Nothing is drawn."""
 
 from functools import partial
+from typing import assert_never
 
 from pacfn._checks import brief
-from pacfn.rand.laws import Finite, Normal, Uniform
+from pacfn.rand.laws import Finite
 from pacfn.rand.tree import (
+    Attempt,
     Bind,
     Block,
     Draw,
     Filter,
+    Fold,
     Fork,
     InTurn,
     Map,
     Mix,
     Plan,
     Planned,
+    Pure,
+    Scaled,
     plan_of,
 )
 
@@ -43,33 +48,40 @@ def describe(plan: Plan, depth: int = 4) -> str:
     node, law = plan.node, plan.law
     if not depth:
         return "…"
+
+    def inner(*parts: Planned) -> str:
+        return _some([describe(part._inner_value, depth - 1) for part in parts[: _SHOWN + 1]])
+
     match node:
-        case Draw() if isinstance(law, Finite) and "_" not in node.name.removeprefix("from_"):
+        case Pure():
+            return f"from_value({brief(node.value)})"
+        case Draw() if isinstance(law, Finite) and "_" not in node.name:
             return f"{node.name}({_some([brief(x) for x in law.values[: _SHOWN + 1]])})"
         case Draw() | Block():
             return node.name
-        case Map() if isinstance(law, Uniform):
-            return f"uniform({law.low:g}, {law.high:g})"
-        case Map() if isinstance(law, Normal):
-            return f"normal({law.mean:g}, {law.sd:g})"
-        case Map() if isinstance(law, Finite):
-            return f"bernoulli({law.weights[0] if law.values[0] is True else 0:g})"
-    inner = node.parts[: _SHOWN + 1] if isinstance(node, InTurn | Mix) else [node.source]
-    parts = _some([describe(part._inner_value, depth - 1) for part in inner])
-    match node:
+        case Scaled():
+            return f"{node.name}({', '.join(f'{each:g}' for each in node.parameters)})"
         case Map():
-            return f"{parts}.map({_name(node.function)})"
+            return f"{inner(node.source)}.map({_name(node.function)})"
         case Bind():
-            return f"{parts}.bind({_name(node.function)})"
+            return f"{inner(node.source)}.bind({_name(node.function)})"
+        case Fold():
+            return f"fold_m({_name(node.function)}, {brief(node.first)}, …)"
+        case Attempt():
+            return f"attempt({inner(node.source)})"
         case Fork():
-            return f"fork({parts})"
+            return f"fork({inner(node.source)})"
         case Filter():
-            return f"such_that({parts}, {_name(node.predicate)})"
+            return f"such_that({inner(node.source)}, {_name(node.predicate)})"
         case Mix():
-            return f"mixture({parts})"
+            return f"mixture({inner(*node.parts)})"
         case InTurn() if node.times == 1:
+            parts = inner(*node.parts)
             return f"sequence([{parts}])" if node.listed else f"tuple_of({parts})"
-    return f"{'sample_from' if node.listed else 'vector_of'}({node.times}, {parts})"
+        case InTurn():
+            name = "sample_from" if node.listed else "vector_of"
+            return f"{name}({node.times}, {inner(*node.parts)})"
+    assert_never(node)
 
 
 def _some(texts: list[str]) -> str:

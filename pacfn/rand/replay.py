@@ -4,12 +4,13 @@ Python cannot copy a half-run function. So where it needs an answer that is not 
 taken and the others are noted, and the function is later run afresh with each of those.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing, suppress
 from itertools import chain, cycle
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 from pacfn._types import A
-from pacfn.rand.tree import Fork, Mix, Plan, Planned, Steps, plan_of
+from pacfn.rand.tree import Draw, Plan, Planned, Steps, plan_of
 
 
 class Replay:
@@ -27,6 +28,11 @@ class Replay:
         self.asked = at + 1
         answer: A = self._open[at][-1]
         return answer
+
+    @property
+    def is_new(self) -> bool:
+        """Whether the next question has not been asked before."""
+        return self.asked == len(self._open)
 
     def choices(self) -> list[int]:
         """For each question on the present path, the place of its answer among all of them."""
@@ -57,34 +63,90 @@ class Looping(Replay):
         return found[next(self._choices) % len(found)]
 
 
-class Descend:
-    """What `leaf` answers for a node that `walk` should go into."""
+class Raised(NamedTuple):
+    """Stands where a value would, for a draw that raised an exception."""
+
+    error: Exception
+
+
+def result_of(function: Callable[..., object], *args: object) -> object:
+    try:
+        return function(*args)
+    except Exception as error:
+        return Raised(error)
+
+
+def value_of(result: object) -> object:
+    if type(result) is Raised:
+        raise result.error
+    return result
+
+
+class Inside(NamedTuple):
+    """Stands where a value would, for a node that is to be gone through by these steps."""
+
+    steps: Callable[[Any], Steps]
+    """From the node's plan."""
+
+
+def _own_steps(plan: Plan) -> Steps:
+    if isinstance(plan.node, Draw):
+        raise TypeError("a primitive has no parts")
+    return plan.node.start()
+
+
+DESCEND = Inside(_own_steps)
+
+
+def walking(dist: Planned) -> Generator[Plan, object, object]:
+    """Run a `Rand` with no generator. It yields each plan, and is sent a value, or `Inside`.
+
+    What users' code raises goes to the blocks around it, and comes out as `Raised`.
+    """
+    waiting: list[Steps] = []
+    plan = plan_of(dist)
+    try:
+        while True:
+            answer = yield plan
+            while type(answer) is Inside or waiting:
+                if type(answer) is Inside:
+                    waiting.append(_started(answer, plan))
+                    answer = None
+                top = waiting[-1]
+                try:
+                    asked = top.throw(answer.error) if type(answer) is Raised else top.send(answer)
+                except StopIteration as done:
+                    answer = done.value
+                except Exception as error:
+                    answer = Raised(error)
+                else:
+                    if type(answer := result_of(plan_of, asked)) is Raised:
+                        continue
+                    plan = cast("Plan", answer)
+                    break
+                waiting.pop()
+            else:
+                return answer
+    finally:
+        for steps in reversed(waiting):  # so that `finally` and `with` end now, innermost first
+            with suppress(Exception):
+                steps.close()
+
+
+def _started(inside: Inside, plan: Plan) -> Steps:
+    """A block may raise as it is called, and here that is raised as its first step."""
+    return (yield from inside.steps(plan))
 
 
 def walk(dist: Planned, leaf: Callable[[Plan], object]) -> object:
-    """Run a `Rand` with no generator: `leaf` gives the value of a node, or `Descend`."""
-    waiting: list[Steps] = []
-    current = dist
-    while True:
-        plan = plan_of(current)
-        value = leaf(plan)
-        if value is Descend:
-            if type(plan.node) is Fork:
-                current = plan.node.source
-                continue
-            waiting.append(plan.node.start())
-            value = None
-        while waiting:
+    """`walking`, with `leaf` to answer for each plan. An exception of its own ends the walk."""
+    with closing(walking(dist)) as path:
+        answer = None
+        while True:
             try:
-                current = waiting[-1].send(value)
-                break
+                plan = path.send(answer)
             except StopIteration as done:
-                value = done.value
-                waiting.pop()
-        else:
-            return value
-
-
-def picked(mixture: Mix, leaf: Callable[[Plan], object]) -> Planned:
-    """The part that a mixture picks on this path."""
-    return mixture.parts[cast("int", walk(mixture.which, leaf))]
+                result = done.value
+                break
+            answer = leaf(plan)
+    return value_of(result)

@@ -15,9 +15,10 @@ from pacfn.columns import Column, pack
 from pacfn.rand.distributions.primitives import random_word64
 from pacfn.rand.laws import Cdf, Finite, Normal, Uniform
 from pacfn.rand.monad import Rand
+from pacfn.rand.replay import result_of
 from pacfn.rand.sampling import eval_rand
 from pacfn.rand.stdgen import WORD, mk_std_gen
-from pacfn.rand.tree import Draw, Map, Plan, plan_of
+from pacfn.rand.tree import Plan, plan_of
 
 _BITS = 19  # of a range. Single precision has 24, so it can part any two neighbours.
 _FEWEST_BITS = 12  # of a range that is narrow beside its own numbers
@@ -156,17 +157,14 @@ class Seeds(Scale):
         self._dist = dist
 
     def value(self, place: int, wanted: Iterable[float] = ()) -> object:
-        return eval_rand(self._dist, mk_std_gen(place))
+        return result_of(eval_rand, self._dist, mk_std_gen(place))
 
     def place_of(self, number: float) -> None:
         return None
 
 
-def scale_of(plan: Plan) -> Scale | None:
-    """None for a node that is made of others."""
-    node = plan.node
-    if type(node) is not Draw and type(node) is not Map:
-        return None
+def scale_of(plan: Plan) -> Scale:
+    """The scale of a primitive."""
     match law := plan.law:
         case Finite():
             return _Listed(law)
@@ -180,7 +178,7 @@ def scale_of(plan: Plan) -> Scale | None:
             return _Quantiles(law, law.quantile)
     if plan is plan_of(random_word64):
         return Scale(0, WORD)
-    return Seeds(Rand(plan)) if type(node) is Draw else None
+    return Seeds(Rand(plan))
 
 
 def numbers_among(values: Iterable[object]) -> Sequence[float]:

@@ -1,14 +1,15 @@
 """Several draws in a row, as a sequence or as a tuple."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any, TypeVar, overload
 
 from pacfn import _checks
 from pacfn._moved import moved_from
-from pacfn._types import A, B, Int
+from pacfn._types import A, B, C, Int, Listed
 from pacfn.columns import Sample
 from pacfn.columns.records import LISTED, TUPLE
+from pacfn.columns.storage import Repeated
 from pacfn.rand.arrays import layouts
 from pacfn.rand.laws import Product
 from pacfn.rand.monad import Rand, coordinates
@@ -16,26 +17,29 @@ from pacfn.rand.sampling import eval_rand, run_rand
 from pacfn.rand.stdgen import StdGen, mk_std_gen
 from pacfn.rand.tree import InTurn, Plan, plan_of
 
-C = TypeVar("C")
 D = TypeVar("D")
 
 FEW = 8  # fewer draws than this are cheaper one at a time than as columns
 _FEW_VARYING = 48  # the same, where the draws must first be found
 
 
-def sequence(dists: Iterable[Rand[A]]) -> Rand[Sequence[A]]:
+@overload
+def sequence(dists: Sample[Rand[A]]) -> Rand[Sample[A]]: ...
+@overload
+def sequence(dists: Listed[Rand[A]]) -> Rand[Sequence[A]]: ...
+def sequence(dists: Listed[Rand[A]]) -> Rand[Sequence[A]]:
     """One draw from each distribution, in order."""
-    return in_turn(InTurn(parts=tuple(_checks.listed(dists)), times=1, listed=True))
+    if isinstance(dists, Repeated):
+        return in_turn(InTurn((dists.value,), dists.size, True))
+    parts = tuple(_checks.listed(dists))
+    if parts and all(part is parts[0] for part in parts):  # so that they can be drawn as an array
+        return in_turn(InTurn(parts=parts[:1], times=len(parts), listed=True))
+    return in_turn(InTurn(parts=parts, times=1, listed=True))
 
 
-def traverse(f: Callable[[A], Rand[B]], xs: Iterable[A]) -> Rand[Sequence[B]]:
+def traverse(f: Callable[[A], Rand[B]], xs: Listed[A]) -> Rand[Sequence[B]]:
     """Draw from `f(x)` for each x in turn: Haskell's `mapM`."""
     return sequence([f(x) for x in _checks.listed(xs)])
-
-
-def replicate(n: Int, dist: Rand[A]) -> Rand[Sample[A]]:
-    """Draw `n` values in turn from one distribution: Haskell's `replicateM`."""
-    return in_turn(InTurn(parts=(dist,), times=sample_size(n, dist), listed=True))
 
 
 def sample_size(m: Int, dist: Rand[object], name: str = "m") -> int:
@@ -103,6 +107,8 @@ class _Sample(Plan):
 
     def __init__(self, node: InTurn) -> None:
         self.node, self.values = node, node.times * node.parts[0]._inner_value.values
+        if self.values > _checks.MAX_VALUES:
+            raise _checks.too_many_values("n", node.times, self.values)
 
     def __reduce__(self) -> tuple[object, tuple[InTurn]]:
         return _Sample, (self.node,)

@@ -62,6 +62,12 @@ def behind(gen: StdGen) -> StdGen:
     return split(skip(gen, -2))[1]
 
 
+def own_stream(gen: StdGen) -> tuple[StdGen, StdGen]:
+    """A stream that one word seeds, as in `Lanes.reseeded`, and the generator after that word."""
+    word, gen = next_word(gen)
+    return _gen((word, gen.gamma)), gen
+
+
 def next_word(gen: StdGen) -> tuple[int, StdGen]:
     seed, gamma = gen
     z = seed = seed + gamma & WORD

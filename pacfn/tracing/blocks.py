@@ -1,9 +1,9 @@
 """Tracing a `@do` block or a `bind`: each draw inside it is made for a whole sample at once."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Any, assert_never, cast
 
 import numpy as np
 
@@ -16,10 +16,25 @@ from pacfn.rand.arrays.layouts import Drawn, Layout, Scan, Varying, draw_column,
 from pacfn.rand.laws import Law
 from pacfn.rand.monad import Rand
 from pacfn.rand.outcomes import finite_law
-from pacfn.rand.replay import Descend, picked, walk
+from pacfn.rand.replay import DESCEND, walk
 from pacfn.rand.sampling import run_rand
 from pacfn.rand.stdgen import WORD, StdGen, mk_std_gen
-from pacfn.rand.tree import Bind, Block, Draw, Fork, InTurn, Map, Mix, Plan, plan_of
+from pacfn.rand.tree import (
+    Attempt,
+    Bind,
+    Block,
+    Draw,
+    Filter,
+    Fold,
+    Fork,
+    InTurn,
+    Map,
+    Mix,
+    Plan,
+    Pure,
+    Scaled,
+    plan_of,
+)
 from pacfn.tracing.columns import CHUNK, ColumnPath, Number
 from pacfn.tracing.hazards import RANDOM
 from pacfn.tracing.runs import GiveUp, Subject, same
@@ -104,26 +119,30 @@ class _Cursor:
     used: Any = 0
 
     def leaf(self, plan: Plan) -> object:
-        node = plan.node
-        if type(node) is Fork:
-            self.path.stop("fork")
-        if type(node) in (Bind, Block, InTurn) or (
-            type(node) is Map and type(node.function) is not Vectorized
-        ):
-            return Descend
-        if type(node) is Mix:
-            part = picked(node, self.leaf)
-            own = _Cursor(
-                path=self.path, lanes=self.path.step(_reseeded, self.lanes), retrace=self.retrace
-            )
-            self._skip(1)
-            return walk(part, own.leaf)
-        if type(node) is not Draw:
-            plan = plan_of(self.retrace(Rand(plan)))
+        match node := plan.node:
+            case Fork():
+                self.path.stop("fork")
+            case Attempt():
+                self.path.stop("attempt")
+            case Draw():
+                return self._whole(plan)
+            case Filter():
+                return self._whole(plan_of(self.retrace(Rand(plan))))
+            case Map() if type(node.function) is Vectorized:
+                return self._whole(plan_of(self.retrace(Rand(plan))))
+            case Mix():
+                part = node.parts[cast("int", walk(node.which, self.leaf))]
+                own = replace(self, lanes=self.path.step(_reseeded, self.lanes), used=0)
+                self._skip(1)
+                return walk(part, own.leaf)
+            case Pure() | Scaled() | Map() | Bind() | Block() | Fold() | InTurn():
+                return DESCEND
+        assert_never(node)
+
+    def _whole(self, plan: Plan) -> object:
+        """A part that is drawn as a column, with no look inside."""
         if plan.layout is None:
             self.path.stop("lift_rand")
-        if plan.layout.width == 0 and plan.draw:
-            return plan.draw(StdGen(seed=0, gamma=1))[0]  # a constant, perhaps of stand-ins
         column, used = self.path.step(_decode, plan.layout, self.lanes)
         self._skip(used)
         return self.path.lift(column)

@@ -105,7 +105,7 @@ class _Search:
         kind = type(item)
         if kind is Rand:
             node, law = plan_of(item).node, plan_of(item).law
-            self._waiting += law.values[:_LISTED] if isinstance(law, Finite) else ()
+            self._waiting.extend(law.values[:_LISTED] if isinstance(law, Finite) else ())
             whole = type(node) is Map and type(node.function) is Vectorized  # decoded, not called
             self._hold([node.source] if type(node) is Map and whole else gc.get_referents(node))
         elif issubclass(kind, type):

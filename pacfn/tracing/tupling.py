@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from enum import EnumType
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, assert_never
 
 from pacfn.columns import Column
 from pacfn.columns.lists import repeated, transpose
@@ -12,8 +12,23 @@ from pacfn.rand.arrays.lanes import Lanes
 from pacfn.rand.arrays.layouts import Layout, in_turn
 from pacfn.rand.laws import Finite, Law, OnLine, Product
 from pacfn.rand.monad import Rand
-from pacfn.rand.replay import Descend, walk
-from pacfn.rand.tree import Bind, Block, Fork, InTurn, Map, Mix, Plan, plan_of
+from pacfn.rand.replay import DESCEND, walk
+from pacfn.rand.tree import (
+    Attempt,
+    Bind,
+    Block,
+    Draw,
+    Filter,
+    Fold,
+    Fork,
+    InTurn,
+    Map,
+    Mix,
+    Plan,
+    Pure,
+    Scaled,
+    plan_of,
+)
 from pacfn.tracing.stand_ins import Path, StandIn
 
 _MOST_DRAWS = 20_000
@@ -41,13 +56,17 @@ def tupling(dist: Rand[object]) -> Tupling | None:
 
     def leaf(plan: Plan) -> object:
         nonlocal forks
-        forks |= type(plan.node) is Fork
-        if isinstance(plan.law, Finite) and plan.layout and plan.layout.width == 0:
-            return plan.law.values[0]
-        if type(plan.node) in (Bind, Block, Fork, InTurn, Map) and not isinstance(
-            plan.law, OnLine | Finite
-        ):
-            return Descend
+        match node := plan.node:
+            case Pure() | Map() | Bind() | Block() | Fold() | InTurn() | Fork():
+                forks |= type(node) is Fork
+                return DESCEND
+            case Attempt():
+                path.stop(None)
+            case Draw() | Scaled() | Mix() | Filter():
+                return unread(plan)
+        assert_never(node)
+
+    def unread(plan: Plan) -> _Unread:
         if len(draws) == _MOST_DRAWS or not _stands_alone(plan):
             path.stop(None)
         draws.append(plan)

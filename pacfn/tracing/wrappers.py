@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar, assert_never, cast
 
-from pacfn._checks import brief
+from pacfn._checks import brief, is_function
 from pacfn._types import X, Y
 from pacfn.columns import Array, Column, pack
 from pacfn.columns.forms import on_columns
@@ -20,7 +20,23 @@ from pacfn.rand.laws import Deferred
 from pacfn.rand.monad import Rand, as_rand
 from pacfn.rand.sequences import in_turn
 from pacfn.rand.stdgen import StdGen
-from pacfn.rand.tree import Draw, Filter, InTurn, Map, Mix, Plan, Planned, plan_of
+from pacfn.rand.tree import (
+    Attempt,
+    Bind,
+    Block,
+    Draw,
+    Filter,
+    Fold,
+    Fork,
+    InTurn,
+    Map,
+    Mix,
+    Plan,
+    Planned,
+    Pure,
+    Scaled,
+    plan_of,
+)
 from pacfn.tracing.blocks import TracedBlock
 from pacfn.tracing.columns import CHUNK, ColumnPath
 from pacfn.tracing.reasons import Notes
@@ -45,7 +61,7 @@ def traced(x: T) -> T:
     >>> label_data(traced(lambda x: 0.2 <= x <= 0.5 or x > 0.9), [0.3, 0.6])
     [(0.3, True), (0.6, False)]
     """
-    if not (callable(x) or isinstance(x, Rand | PACTuple)):
+    if not (callable(x) or isinstance(x, PACTuple)):
         raise TypeError(
             "traced needs a function, a Rand or a PACTuple (a Problem's is its .pac), got "
             f"{brief(x)}"
@@ -74,7 +90,7 @@ def _each(concepts: Callable[[Any], Any], targets: Rand[Any]) -> Rand[Any]:
 
 
 def _function(notes: Notes, f: Any) -> Any:
-    return f if not callable(f) or _runs_on_arrays(f) else Traced(f, notes)
+    return f if not is_function(f) or _runs_on_arrays(f) else Traced(f, notes)
 
 
 def _runs_on_arrays(f: object) -> bool:
@@ -166,15 +182,25 @@ class _Learner(TrialAware[X, Y]):
 def _rand(notes: Notes, part: Planned, depth: int = 0) -> Rand[object]:
     dist, plan = as_rand(part), plan_of(part)
     node, inner = plan.node, partial(_rand, notes, depth=depth + 1)
-    if type(node) is Draw or (type(node) is Map and plan.law) or isinstance(plan.law, Deferred):
-        return dist  # a primitive, or already traced
-    if type(node) is InTurn:
-        return in_turn(replace(node, parts=tuple([inner(each) for each in node.parts])))
-    if type(node) is Mix:
-        return mixed(replace(node, parts=tuple([inner(each) for each in node.parts])))
-    if type(node) is Filter:
-        predicate = _function(notes, node.predicate)
-        return such_that(inner(node.source), predicate, max_tries=node.tries)
+    match node:
+        case Pure() | Draw() | Scaled():
+            return dist
+        case InTurn():
+            return in_turn(replace(node, parts=tuple([inner(each) for each in node.parts])))
+        case Mix():
+            return mixed(replace(node, parts=tuple([inner(each) for each in node.parts])))
+        case Filter():
+            predicate = _function(notes, node.predicate)
+            return such_that(inner(node.source), predicate, max_tries=node.tries)
+        case Map() | Bind() | Block() | Fold() | Attempt() | Fork():
+            # One that has a law is already traced, or has had its array form declared.
+            return dist if plan.law else _followed(notes, dist, depth)
+    assert_never(node)
+
+
+def _followed(notes: Notes, dist: Rand[object], depth: int) -> Rand[object]:
+    plan = plan_of(dist)
+    node, inner = plan.node, partial(_rand, notes, depth=depth + 1)
     block = TracedBlock(dist=dist, subject=Subject(dist, notes), retrace=partial(_rand, notes))
     if type(node) is Map and depth < _DEEPEST:  # stage by stage, so that one slow stage is alone
         layout = plan_of(inner(node.source).map(_function(notes, node.function))).layout
@@ -182,4 +208,4 @@ def _rand(notes: Notes, part: Planned, depth: int = 0) -> Rand[object]:
         quickly = partial(block.column, width=Varying(scan=block.scan))
         layout = varying(Varying(scan=block.scan, shortcut=quickly))
     law = Deferred(block.law)
-    return Rand(Plan(node=node, draw=plan.draw, layout=layout, law=law, values=plan.values))
+    return Rand(Plan(node=node, layout=layout, law=law, values=plan.values))

@@ -19,7 +19,7 @@ import pacfn
 
 NEEDS = {speed.haskell: "ghc", speed.seeds: "ghc", speed.other_version: "against"}
 OTHERS = [
-    *(speed.arrays, speed.commands, tracing.traced, tracing.traced_memory),
+    *(speed.arrays, speed.commands, speed.risk, tracing.traced, tracing.traced_memory),
     *(tables.learning_curve, tables.known_tables, tables.known_losses, tables.table_memory),
     *(forecasts.forecasts, forecasts.other_forecasts, forecasts.series_forecasts),
     *(

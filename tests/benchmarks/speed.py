@@ -3,11 +3,14 @@
 import random
 import sys
 from contextlib import chdir
-from functools import partial
+from functools import cache, partial
+from itertools import product
 
 import tiers
 from support import ROOT
 from timing import in_turns, one_core, pacfn, process, timed
+
+import pacfn as p
 
 PLAIN = ROOT / "docs/examples/plain_article.py"
 
@@ -90,6 +93,38 @@ def other_version(options):
     for name, run in _PIECES.items():
         old, new = (float(each.out) for each in side_by_side("-c", _TIMED.format(run)))
         yield f"{name}: {old / new:.1f} times its speed ({new:.4f} s, {old:.4f} s)"
+
+
+def risk(options):
+    """`outcomes` of a war in Risk, 12 armies against 5, beside a plain memoised function."""
+    die, faces = p.random_int(1, 6), range(1, 7)
+
+    def left(armies, attack, defence):
+        wins = [a > d for a, d in zip(sorted(attack)[::-1], sorted(defence)[::-1], strict=False)]
+        return armies[0] - wins.count(False), armies[1] - wins.count(True)
+
+    def dice(armies):
+        return min(3, armies[0] - 1), min(2, armies[1])
+
+    def invade(armies):
+        if 0 in dice(armies):
+            return p.Rand.from_value(not armies[1])
+        rolls = p.tuple_of(*(p.vector_of(n, die) for n in dice(armies)))
+        return rolls.map(lambda both: left(armies, *both)).bind(invade)
+
+    def plain():
+        @cache
+        def chance(armies):
+            if 0 in dice(armies):
+                return not armies[1]
+            rolls = list(product(*(product(faces, repeat=n) for n in dice(armies))))
+            return sum(chance(left(armies, *both)) for both in rolls) / len(rolls)
+
+        return chance((12, 5))
+
+    ways = (lambda: p.outcomes(invade((12, 5))).unwrap()[True], plain)
+    (ours, found), (theirs, truth) = in_turns(options.rounds, *(partial(timed, w) for w in ways))
+    yield f"{found:.6f} against {truth:.6f}, in {ours / theirs:.1f} times its time ({ours:.2f} s)"
 
 
 def seeds(options):

@@ -2,7 +2,8 @@
 
 import math
 from collections import Counter
-from itertools import permutations
+from functools import cache
+from itertools import permutations, product
 
 import numpy as np
 import pytest
@@ -215,6 +216,103 @@ def test_the_cost_follows_the_number_of_values():
     for _ in range(60):
         heads = heads.bind(lambda n: p.random_int(n, n + 1))
     assert p.outcomes(heads).unwrap()[30] == pytest.approx(math.comb(60, 30) / 2**60)
+
+
+def armies_left(armies, attack, defence):
+    wins = [a > d for a, d in zip(sorted(attack)[::-1], sorted(defence)[::-1], strict=False)]
+    return armies[0] - wins.count(False), armies[1] - wins.count(True)
+
+
+def one_round(armies):
+    die = p.random_int(1, 3)
+    dice = p.tuple_of(p.vector_of(min(3, armies[0] - 1), die), p.vector_of(min(2, armies[1]), die))
+    return dice.map(lambda rolls: armies_left(armies, *rolls))
+
+
+def is_over(armies):
+    return armies[0] < 2 or not armies[1]
+
+
+def by_name(armies):
+    return p.Rand.from_value(not armies[1]) if is_over(armies) else one_round(armies).bind(by_name)
+
+
+def by_lambda(armies, rule=is_over):
+    if rule(armies):
+        return p.Rand.from_value(not armies[1])
+    return one_round(armies).bind(lambda left: by_lambda(left, rule))
+
+
+@p.do
+def by_block(armies):
+    return (
+        not armies[1] if is_over(armies) else (yield from by_block((yield from one_round(armies))))
+    )
+
+
+@cache
+def chance_to_win(armies):
+    if is_over(armies):
+        return not armies[1]
+    throws = [product((1, 2, 3), repeat=n) for n in (min(3, armies[0] - 1), min(2, armies[1]))]
+    return np.mean([chance_to_win(armies_left(armies, *rolls)) for rolls in product(*throws)])
+
+
+@pytest.mark.parametrize("invade", [by_name, by_lambda, by_block])
+def test_a_recursion_works_each_state_out_once(invade):
+    assert table(invade((14, 9)))[True] == pytest.approx(chance_to_win((14, 9)), rel=1e-12)
+
+
+def test_one_function_that_holds_other_values_is_not_taken_for_the_same():
+    @p.do
+    def running():
+        total, seen = 0, []
+
+        def add(n):
+            return p.Rand.from_value(total + n)
+
+        for _ in range(3):
+            total = yield from p.random_int(0, 1).bind(add)
+            seen.append((yield from p.random_bool.bind(lambda _: p.Rand.from_value(len(seen)))))
+        return total, *seen
+
+    assert table(running) == {(n, 0, 1, 2): math.comb(3, n) / 8 for n in range(4)}
+
+
+def test_a_fold_merges_at_each_step():
+    heads = p.fold_m(lambda n, _: p.random_int(n, n + 1), 0, range(100))
+    assert table(heads)[50] == pytest.approx(math.comb(100, 50) / 2**100)
+
+
+def test_deep_nests_are_answered():
+    mixed, filtered = p.Rand.from_value(0), p.random_int(0, 60)
+    for _ in range(400):
+        mixed = p.mixture([(mixed, 99), (p.Rand.from_value(1), 1)])
+    for n in range(60):
+        filtered = p.such_that(filtered, lambda x, n=n: x != n)
+    assert table(mixed)[0] == pytest.approx(0.99**400)
+    assert agrees(draw(p.sample_from(300, mixed)).count(0), 300, 0.99**400)
+    assert table(filtered) == pytest.approx({60: 1})
+
+
+def test_recursions_with_no_end_give_nothing():
+    def count(n):
+        return p.random_bool.bind(lambda stop: p.Rand.from_value(n) if stop else count(n + 1))
+
+    def again(stop):
+        return p.Rand.from_value(0) if stop else p.random_bool.bind(again)
+
+    assert p.outcomes(count(0)) == p.outcomes(again(False)) == Nothing
+
+
+def test_lists_are_made_afresh_on_each_path_however_deep():
+    def bits(n):
+        if not n:
+            return p.Rand.from_value([])
+        return p.random_bool.bind(lambda bit: bits(n - 1).map(lambda xs: xs.append(bit) or xs))
+
+    assert table(bits(9).map(sum)) == {n: math.comb(9, n) / 512 for n in range(10)}
+    assert table(p.such_that(bits(2), any).map(sum)) == pytest.approx({1: 2 / 3, 2: 1 / 3})
 
 
 def test_values_that_are_equal_but_differ_are_not_merged_on_the_way():

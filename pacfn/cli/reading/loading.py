@@ -12,7 +12,7 @@ from types import ModuleType
 from typing import NamedTuple
 
 from pacfn import PACTuple
-from pacfn._checks import brief
+from pacfn._checks import brief, is_function
 from pacfn.cli.reading.users_file import WithItsCode, noting, run_file
 from pacfn.lab import Problem
 from pacfn.lab.catalogue import Entry, build, find
@@ -125,7 +125,7 @@ def _epsilon(choice: Choice, problem: Problem[object, object]) -> float | None:
 
 def _takes_dimension(value: object) -> bool:
     try:
-        return callable(value) and bool(inspect.signature(value).bind(_DIM))
+        return is_function(value) and bool(inspect.signature(value).bind(_DIM))
     except (TypeError, ValueError):
         return False
 

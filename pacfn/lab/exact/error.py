@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import Field
+from enum import Enum
 from functools import cached_property, partial
-from typing import Any, TypeAlias
+from typing import Any, ClassVar, Protocol, SupportsFloat, TypeAlias, overload
 
 from returns.maybe import Maybe
 
 from pacfn import Box, Circle, Concept, Conjunction, Constant, Distribution, Hyperbox
-from pacfn._types import X, Y
+from pacfn._types import X
 from pacfn.columns import Column
 from pacfn.columns.labels import NotTwoClasses, classify, differ, label, truths
 from pacfn.concepts.shapes import factors, spans
@@ -34,8 +36,29 @@ _Concept: TypeAlias = Callable[[Any], object]  # its points follow from the law 
 _QUICK_TO_LIST = 1024  # points; up to here that is quicker than regions
 
 
+class _Dataclass(Protocol):
+    __dataclass_fields__: ClassVar[dict[str, Field[Any]]]
+
+
+# Kinds of label. With one type variable for both concepts, a checker would widen it to fit any two.
+_Number: TypeAlias = SupportsFloat
+_Other: TypeAlias = Enum | tuple[object, ...] | frozenset[object] | bytes | _Dataclass
+
+
+@overload
 def true_error(
-    distribution: Distribution[X], target: Concept[X, Y], hypothesis: Concept[X, Y]
+    distribution: Distribution[X], target: Concept[X, _Number], hypothesis: Concept[X, _Number]
+) -> Maybe[float]: ...
+@overload
+def true_error(
+    distribution: Distribution[X], target: Concept[X, str], hypothesis: Concept[X, str]
+) -> Maybe[float]: ...
+@overload
+def true_error(
+    distribution: Distribution[X], target: Concept[X, _Other], hypothesis: Concept[X, _Other]
+) -> Maybe[float]: ...
+def true_error(
+    distribution: Distribution[X], target: Concept[X, object], hypothesis: Concept[X, object]
 ) -> Maybe[float]:
     """The chance that two concepts disagree on a random point; `Nothing` if no formula gives it.
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
+from pacfn._checks import is_function
 from pacfn._types import X, Y
 from pacfn.bounds.lower import AT_ONE, vc_lower
 from pacfn.lab.claims import Claim, with_lower_claims
@@ -41,7 +42,7 @@ def plot_complexity(
     wanted = "plot_complexity needs a dict from dimension to Complexity: dict(zip(dims, results))"
     if not isinstance(results, Mapping):
         raise TypeError(f"{wanted}, got {type(results).__name__}")
-    if not callable(family):
+    if not is_function(family):
         raise TypeError(
             "family must be a function from dimension to problem, such as lambda dim: pac"
         )

@@ -17,8 +17,8 @@ from pacfn.lab.settings.setting import TEST_SIZE, NoExactError, Setting, Trend
 from pacfn.lab.trial import Score, Source
 from pacfn.rand.facts import law_of
 from pacfn.rand.laws import Given, Law, Mixture, Product, Uniform
+from pacfn.rand.listing import MAX_PATHS
 from pacfn.rand.monad import Rand, then
-from pacfn.rand.outcomes import MAX_PATHS
 from pacfn.rand.sequences import sample_size, values_in
 from pacfn.tracing.wrappers import untraced
 

@@ -24,7 +24,7 @@ from pacfn.rand.stdgen import StdGen, mk_std_gen, skip
 Decode: TypeAlias = Callable[[Lanes], Column[Any]]
 Drawn: TypeAlias = tuple[Column[Any], StdGen]
 
-_MAX_DEPTH = 64  # decoders call each other, so longer chains are drawn one at a time
+MAX_DEPTH = 64  # decoders call each other, so longer chains are drawn one at a time
 _TOGETHER = 9000  # up to this many values, like columns are cheaper as one than each when read
 _MOST_SCANNED = 64  # offsets for each draw; past that, one at a time is quicker
 _CHUNK = 32_768  # offsets scanned at once
@@ -69,7 +69,7 @@ def varying(width: Varying, depth: int = 0) -> Layout:
 
 
 def mapped(inner: Layout | None, function: Callable[[Any], object]) -> Layout | None:
-    if inner is None or inner.depth >= _MAX_DEPTH:
+    if inner is None or inner.depth >= MAX_DEPTH:
         return None
     width = inner.width
     if isinstance(width, Varying):
@@ -86,7 +86,7 @@ def mapped(inner: Layout | None, function: Callable[[Any], object]) -> Layout | 
 def in_turn(parts: Sequence[Layout | None], times: int, listed: bool) -> Layout | None:
     layouts, widths, depth = [], [], 0
     for part in parts:
-        if part is None or part.depth >= _MAX_DEPTH:
+        if part is None or part.depth >= MAX_DEPTH:
             return None
         layouts.append(part)
         depth = max(depth, part.depth + 1)

@@ -6,7 +6,7 @@ and an array form, and gives the same values whether or not the parts have array
 
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 
@@ -16,14 +16,14 @@ from pacfn.columns import Column, pack
 from pacfn.columns.labels import satisfied
 from pacfn.columns.lists import scatter, select
 from pacfn.rand.arrays.lanes import Lanes
-from pacfn.rand.arrays.layouts import Layout
+from pacfn.rand.arrays.layouts import MAX_DEPTH, Layout
 from pacfn.rand.distributions.listed import normalised, weighted
 from pacfn.rand.laws import Given, Mixture
 from pacfn.rand.monad import Rand, as_rand
-from pacfn.rand.sampling import eval_rand, run_rand
+from pacfn.rand.sampling import eval_rand
 from pacfn.rand.sequences import FEW
-from pacfn.rand.stdgen import StdGen, next_word
-from pacfn.rand.tree import Filter, Mix, Plan, Planned, plan_of
+from pacfn.rand.stdgen import StdGen, own_stream
+from pacfn.rand.tree import Bare, Filter, Mix, Plan, Planned, plan_of
 
 
 def mixture(pairs: Iterable[tuple[Rand[A], float]]) -> Rand[A]:
@@ -50,33 +50,19 @@ def such_that(
 
 def mixed(node: Mix) -> Rand[Any]:
     plans = [plan_of(part) for part in node.parts]
-    return Rand(
-        Plan(
-            node=node,
-            draw=partial(_draw_mixture, node),
-            layout=Layout(width=2, decode=partial(_decode_mixture, node)),
-            law=Mixture(parts=tuple(plan.law for plan in plans), weights=node.shares),
-            values=max(plan.values for plan in plans),
-        )
-    )
-
-
-def _own_stream(gen: StdGen) -> tuple[StdGen, StdGen]:
-    """One lane of `Lanes.reseeded`, and the generator after it."""
-    word, gen = next_word(gen)
-    return StdGen(seed=word, gamma=gen.gamma), gen
+    values = max(plan.values for plan in plans)
+    depth = 1 + max(plan.layout.depth if plan.layout else 0 for plan in plans)
+    if depth > MAX_DEPTH:
+        return Rand(Bare(node, values))
+    layout = Layout(width=2, decode=partial(_decode_mixture, node), depth=depth)
+    law = Mixture(parts=tuple(plan.law for plan in plans), weights=node.shares)
+    return Rand(Plan(node=node, layout=layout, law=law, values=values))
 
 
 def _decode(dist: Planned, lanes: Lanes) -> Column[object]:
     if layout := plan_of(dist).layout:
         return layout.decode(lanes)
     return pack([eval_rand(as_rand(dist), gen) for gen in lanes.generators()])
-
-
-def _draw_mixture(node: Mix, gen: StdGen) -> tuple[object, StdGen]:
-    index, gen = run_rand(cast("Rand[int]", node.which), gen)
-    own, gen = _own_stream(gen)
-    return eval_rand(as_rand(node.parts[index]), own), gen
 
 
 def _decode_mixture(node: Mix, lanes: Lanes) -> Column[object]:
@@ -87,12 +73,12 @@ def _decode_mixture(node: Mix, lanes: Lanes) -> Column[object]:
 
 
 def _draw_accepted(node: Filter, gen: StdGen) -> tuple[object, StdGen]:
-    attempts, gen = _own_stream(gen)
+    attempts, gen = own_stream(gen)
     for _ in range(node.tries):
-        own, attempts = _own_stream(attempts)
+        own, attempts = own_stream(attempts)
         if node.predicate(value := eval_rand(as_rand(node.source), own)):
             return value, gen
-    raise rejected(node.tries)
+    raise node.give_up()
 
 
 def _decode_accepted(node: Filter, lanes: Lanes) -> Column[object]:
@@ -109,11 +95,4 @@ def _decode_accepted(node: Filter, lanes: Lanes) -> Column[object]:
             waiting = waiting[~kept]
         if not len(waiting):
             return scatter(found)
-    raise rejected(node.tries)
-
-
-def rejected(tries: int) -> ValueError:
-    return ValueError(
-        f"such_that rejected {tries:,} draws in a row: the predicate is never or almost never "
-        "true. Draw from a narrower distribution, or raise max_tries"
-    )
+    raise node.give_up()

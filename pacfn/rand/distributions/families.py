@@ -13,7 +13,7 @@ from pacfn.rand.distributions.primitives import from_word, inverting, unit_of, u
 from pacfn.rand.laws import Finite, Law, Normal, Uniform
 from pacfn.rand.monad import Rand
 from pacfn.rand.stdgen import StdGen, next_word
-from pacfn.rand.tree import Map, Plan, plan_of
+from pacfn.rand.tree import Plan, Scaled, plan_of
 
 
 def uniform(low: float, high: float) -> Rand[float]:
@@ -73,14 +73,14 @@ unit = from_word("uniform(0, 1)", unit_of, units_of, Uniform(low=0.0, high=1.0))
 
 
 class _Family(Plan):
-    """The plan of `standard.map(self.move)`, with a law.
+    """The plan of a `Scaled` primitive.
 
     Blocks make one for every draw, so it holds two parameters and works the rest out when asked.
     """
 
     __slots__ = ("first", "second")
     standard: Rand[float] = unit
-    kind, values = "f", 1
+    name, arity, kind, values = "uniform", 2, "f", 1
 
     def __init__(self, first: float, second: float) -> None:
         self.first, self.second = first, second
@@ -97,8 +97,8 @@ class _Family(Plan):
         return self.move(unit_of(word)), gen
 
     @property
-    def node(self) -> Map:  # type: ignore[override]  # no one writes to a plan
-        return Map(source=self.standard, function=self.move)
+    def node(self) -> Scaled:  # type: ignore[override]  # no one writes to a plan
+        return Scaled(self.name, (self.first, self.second)[: self.arity], self.standard, self.move)
 
     @property
     def layout(self) -> Layout:  # type: ignore[override]  # as for node
@@ -122,6 +122,7 @@ class _Uniform(_Family):
 
 class _Normal(_Family):
     __slots__ = ()
+    name = "normal"
     standard = inverting("normal(0, 1)", _gaussian, Normal(mean=0.0, sd=1.0))
 
     def move(self, x: float) -> float:
@@ -138,7 +139,7 @@ class _Normal(_Family):
 
 class _Bernoulli(_Family):
     __slots__ = ()
-    kind = "b"
+    name, arity, kind = "bernoulli", 1, "b"
 
     def move(self, x: float) -> bool:
         return x <= self.first

@@ -27,13 +27,15 @@ def random_int(low: Int, high: Int) -> Rand[int]:
 
 @lru_cache(maxsize=256)  # a block asks for the same die at every draw
 def _between(low: int, span: int) -> Rand[int]:
+    if not span:  # GHC spends no word on a range of one value
+        return Rand.from_value(low)
     ints = _Range(low=low, span=span, mask=(1 << span.bit_length()) - 1)
     never_rejects = span == ints.mask
     return Rand(
         Plan(
             node=Draw(f"random_int({low}, {low + span})"),
             draw=ints.draw,
-            layout=Layout(width=min(span, 1), decode=ints.decode)
+            layout=Layout(width=1, decode=ints.decode)
             if never_rejects
             else varying(Varying(scan=ints.scan, shortcut=ints.column)),
             law=Cdf(
@@ -56,11 +58,10 @@ class _Range:
     mask: int
 
     def draw(self, gen: StdGen) -> tuple[int, StdGen]:
-        while self.span:  # GHC spends no word on a range of one value
+        while True:
             word, gen = next_word(gen)
             if (word := word & self.mask) <= self.span:
                 return self.low + word, gen
-        return self.low, gen
 
     def decode(self, lanes: Lanes) -> Column[int]:
         return self._values(self._masked(lanes))
