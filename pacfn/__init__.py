@@ -48,6 +48,7 @@ from pacfn.concepts.half_lines import (
     learn_half_line_loosest,
     learn_half_line_tightest,
 )
+from pacfn.concepts.half_spaces import HalfSpace, halfspace_pac, learn_halfspace
 from pacfn.concepts.hyperboxes import Hyperbox, hyperbox_pac, learn_hyperbox
 from pacfn.concepts.intervals import (
     Interval,
@@ -65,9 +66,9 @@ from pacfn.concepts.loose_intervals import (
     learn_interval_loosest,
     learn_interval_widest_gap,
 )
-from pacfn.concepts.stumps import Stump, learn_stump, stump_pac
+from pacfn.concepts.stumps import Stump, learn_stump, random_stump, stump_pac
 from pacfn.estimators.fitted import estimator_of
-from pacfn.estimators.learner import from_estimator
+from pacfn.estimators.learner import from_arrays, from_estimator
 from pacfn.learners import randomised, run_learner
 from pacfn.pac import (
     Concept,
@@ -113,6 +114,7 @@ __all__ = [
     "Distribution",
     "Do",
     "HalfLine",
+    "HalfSpace",
     "Hyperbox",
     "Interval",
     "IntervalUnion",
@@ -147,10 +149,12 @@ __all__ = [
     "float_to_literal",
     "fold_m",
     "fork",
+    "from_arrays",
     "from_estimator",
     "from_scipy",
     "get_positive_points",
     "half_line_pac",
+    "halfspace_pac",
     "hyperbox_pac",
     "interval_pac",
     "is_in_interval",
@@ -162,6 +166,7 @@ __all__ = [
     "learn_half_line",
     "learn_half_line_loosest",
     "learn_half_line_tightest",
+    "learn_halfspace",
     "learn_hyperbox",
     "learn_interval",
     "learn_interval_loosest",
@@ -193,6 +198,7 @@ __all__ = [
     "random_literal",
     "random_literal_expression",
     "random_point",
+    "random_stump",
     "random_word64",
     "randomised",
     "run_learner",

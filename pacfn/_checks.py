@@ -1,5 +1,6 @@
 """Checks of arguments, shared by every public function."""
 
+import inspect
 import math
 import sys
 import warnings
@@ -59,6 +60,17 @@ def not_a_list() -> TypeError:
 def is_function(value: object) -> TypeIs[Callable[..., object]]:
     """`callable`, but not of a `Rand`, whose call only says that it is a mistake."""
     return callable(value) and not isinstance(value, Undrawn)
+
+
+def takes(function: object, count: int) -> bool:
+    """Whether it can be called with that many arguments, as far as its signature says."""
+    try:
+        inspect.signature(function).bind(*range(count))  # type: ignore[arg-type]  # or it raises
+    except TypeError:
+        return False
+    except ValueError:  # it has no signature
+        pass
+    return True
 
 
 def plain(value: A) -> A:

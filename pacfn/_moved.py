@@ -42,6 +42,9 @@ MOVED = {
     "rand.primitives": "rand.distributions.primitives rand.distributions.integers",
     "rand.scipy_laws": "rand.distributions.scipy_laws",
     "rand.sequences": "rand.distributions.listed",
+    "testing.hard_cases": "testing.chances.hard_cases",
+    "testing.sequential": "testing.chances.sequential",
+    "testing.statistical": "testing.chances.delta",
 }
 
 

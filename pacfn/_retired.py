@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from pacfn.estimators.fitted import Classifier
+from pacfn.estimators.fitted import Model
 from pacfn.estimators.learner import from_estimator
 from pacfn.pac import Concept, Dataset
 from pacfn.rand.arrays.layouts import Layout
@@ -32,8 +32,6 @@ def _constant(value: object, gen: StdGen) -> tuple[object, StdGen]:
     return value, gen
 
 
-def _fit(
-    factory: Callable[[], Classifier], examples: Dataset[object, bool]
-) -> Concept[object, bool]:
+def _fit(factory: Callable[[], Model], examples: Dataset[object, bool]) -> Concept[object, bool]:
     """The learner in a stored `HardCase`."""
     return from_estimator(factory)(examples)

@@ -1,14 +1,14 @@
 """Checks of the labels that concepts return, so that a faulty concept raises an error."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
 
 from pacfn._checks import Undrawn, brief, plain
 from pacfn._types import X, Y
 from pacfn.columns.lists import fmap, unzip
-from pacfn.columns.storage import Column, Flat, Mask, Rows, Scalars, pack
+from pacfn.columns.storage import Array, Column, Flat, Mask, Rows, Scalars, dtype_kind, pack
 
 _BOOL = np.dtype(bool)
 _ONE_LABEL = "an example must hold one label and a concept must return one label"
@@ -46,16 +46,38 @@ def label(value: Y) -> Y:
     return value
 
 
+def several(labels: Column[object]) -> tuple[Column[Any], ...]:
+    """A column for each place, if the labels are tuples of numbers: several labels to a point."""
+    if type(labels) is not Rows or labels.listed:
+        return ()
+    return labels.fields if all(dtype_kind(each) in "biuf" for each in labels.fields) else ()
+
+
 def labels_in(values: Iterable[Y]) -> Column[Y]:
     """`fmap(label, values)`."""
     if type(values) is Flat and values.array.dtype is _BOOL:
         return values
-    column = pack(values)
+    if fields := several(column := pack(values)):
+        return Rows(tuple(map(labels_in, fields)))
     array = column.array
     kind = array.dtype.kind
     if (kind == "O" and set(map(type, array)) != {str}) or (kind == "f" and np.isnan(array).any()):
         return fmap(label, column)
     return Flat(array) if type(column) is Scalars else column
+
+
+def as_array(labels: Column[Y]) -> Array:
+    """A new array, of numbers or text if the labels are such. Several to a row make a matrix."""
+    if fields := several(labels):
+        return np.column_stack([each.array for each in fields])
+    simple = labels.array.dtype.hasobject and set(map(type, labels)) in ({str}, {int, float})
+    return np.array(list(labels) if simple else labels.array)
+
+
+def mean_of(amounts: Column[Y], middle: Callable[..., Any] = np.mean) -> Y:
+    """A float, or a tuple of them where each label is several."""
+    found = middle(as_array(amounts).astype(float), axis=0).tolist()
+    return cast("Y", tuple(found) if isinstance(found, list) else found)
 
 
 def classify(concept: Callable[[X], Y], points: Sequence[X]) -> Column[Y]:
@@ -105,7 +127,7 @@ def satisfied(predicate: Callable[[X], object], points: Sequence[X]) -> Mask:
 
 def differ(ours: Column[Y], theirs: Column[Y]) -> Mask:
     """Where two columns of labels disagree. Beside booleans, any other label is a fault."""
-    if type(ours) is Quantities:
+    if Quantities in map(type, [ours, *several(ours)]):
         raise TypeError(
             "a regressor predicts amounts, and the error rate would count every near miss as a "
             "mistake. Give the problem a loss, such as loss=mean_absolute_error, or use a "

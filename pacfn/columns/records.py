@@ -7,8 +7,10 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple, cast, final
 
+import numpy as np
+
 from pacfn._types import A_co
-from pacfn.columns.storage import Column, Items, Places, Rows, by_position, dtype_kind
+from pacfn.columns.storage import Array, Column, Flat, Items, Places, Rows, by_position, dtype_kind
 
 
 class Shape(NamedTuple):
@@ -92,3 +94,12 @@ def spread(column: Column[object]) -> Column[object]:
     if len(found) < len(column) or len({(shape, len(parts)) for shape, parts in found}) > 1:
         return column
     return spread(records(found[0][0], by_position([parts for _, parts in found])))
+
+
+def matrix(points: Column[object]) -> Array:
+    """A row for each point and a column for each coordinate. Only numbers are converted."""
+    if (held := held_apart(points)) and not held[0].names:
+        return np.hstack([matrix(part) for part in held[1]])
+    array = np.asarray(points if isinstance(points, Flat) else list(points))
+    kept = array if array.dtype.kind in "biuf" else np.array(list(points), object)
+    return kept.reshape(len(points), -1)

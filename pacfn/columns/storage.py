@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from pacfn import _checks
-from pacfn._types import A, A_co
+from pacfn._types import A, A_co, B
 
 Array: TypeAlias = NDArray[Any]  # the dtype is known only at run time; users see Python values
 Mask: TypeAlias = NDArray[np.bool_]
@@ -40,10 +40,10 @@ class Sample(Sequence[A_co]):
         return repr(list(self))
 
     def __add__(self, other: Sequence[A]) -> Sample[A_co | A]:
-        return pack(self).then(pack(other)) if isinstance(other, list | Sample) else NotImplemented
+        return _joined(self, other) if isinstance(other, list | Sample) else NotImplemented
 
     def __radd__(self, other: Sequence[A]) -> Sample[A_co | A]:
-        return pack(other).then(pack(self)) if isinstance(other, list) else NotImplemented
+        return _joined(other, self) if isinstance(other, list) else NotImplemented
 
     @overload
     def __getitem__(self, index: int) -> A_co: ...
@@ -261,6 +261,11 @@ _WIDTHS: dict[type, type] = {
     **dict.fromkeys((int, np.int64, np.int32), np.int64),
     np.bool_: bool,
 }
+
+
+def _joined(one: Sequence[A], other: Sequence[B]) -> Column[A | B]:
+    """An empty side is left out, so that the other keeps its kind, as a table's rows must."""
+    return pack(one).then(pack(other)) if len(one) and len(other) else pack(one or other)
 
 
 def compared(xs: Column[float], *ends: float) -> Array:

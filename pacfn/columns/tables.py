@@ -18,7 +18,7 @@ from pacfn._checks import brief, plain
 from pacfn._types import A, A_co
 from pacfn.columns.storage import Column, Indices, Places
 
-_AT_ONCE = 256  # rows of a sparse matrix that are made dense together
+_AT_ONCE = 256  # rows that are converted together
 
 
 @dataclass(frozen=True)
@@ -96,8 +96,9 @@ class Features:
         if isinstance(data, list):
             yield from data
         elif hasattr(data, "toarray"):
-            for at in range(0, len(self), _AT_ONCE):
-                yield from map(tuple, data[at : at + _AT_ONCE].toarray().tolist())
+            step = max(1, min(_AT_ONCE, 2**20 // data.shape[1]))  # wide rows are large when dense
+            for at in range(0, len(self), step):
+                yield from map(tuple, data[at : at + step].toarray().tolist())
         elif len(data.shape) == 1:
             yield from data.to_list() if hasattr(data, "to_list") else data.tolist()
         elif _is_arrow(data):
@@ -184,6 +185,8 @@ class Table:
     labels: Column[Any]
     params: Mapping[str, object] | None = None
     """Arguments for a model's `fit`. One that has an entry for each row is held as `Features`."""
+    scorer: object = None
+    """scikit-learn's, which with its metadata routing may ask for some of those too."""
 
     def __len__(self) -> int:
         return len(self.labels)

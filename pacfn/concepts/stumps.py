@@ -14,7 +14,9 @@ from pacfn.columns.storage import compared
 from pacfn.concepts._line import midway, running_gain
 from pacfn.concepts.shapes import ConceptClass, between, spans
 from pacfn.pac import Concept, Dataset, PACTuple
+from pacfn.rand.control import lift_a2
 from pacfn.rand.distributions.families import uniform
+from pacfn.rand.distributions.primitives import random_bool
 from pacfn.rand.laws import END, START, Span
 from pacfn.rand.monad import Rand
 
@@ -60,6 +62,9 @@ def learn_stump(data_list: Dataset[float, bool]) -> Concept[float, bool]:
     downward, cut = divmod(int(np.concatenate([gain[-1] - before, before]).argmax()), len(points))
     return Stump(midway(points[cut - 1], points[cut]) if cut else -math.inf, above=not downward)
 
+
+random_stump: Rand[Concept[float, bool]] = lift_a2(Stump, uniform(-1, 1), random_bool)
+"""Draws a stump of either sign, with its threshold between -1 and 1."""
 
 stump_pac: PACTuple[float, bool] = PACTuple(
     uniform(-1, 1), Rand.from_value(Stump(0.0)), learn_stump, 0.01

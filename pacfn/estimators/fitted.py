@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Generic, Never, Protocol, cast, final
+from typing import Any, Generic, Never, Protocol, cast, final
 
 import numpy as np
 
@@ -14,9 +14,9 @@ from pacfn.columns.failing import failing_rows, fails
 from pacfn.columns.forms import on_columns
 from pacfn.columns.labels import truths
 from pacfn.columns.lists import scatter
+from pacfn.columns.records import matrix
 from pacfn.columns.tables import Features, TableRows
-from pacfn.estimators.encoding import Classes, matrix
-from pacfn.estimators.library import rows_of
+from pacfn.estimators.encoding import Classes, StrangeLabel
 from pacfn.estimators.refusals import Refused, Training
 
 _LOST_TYPES = (
@@ -25,17 +25,17 @@ _LOST_TYPES = (
 )
 
 
-class Classifier(Protocol):
-    """Anything with scikit-learn's `fit(X, y)` and `predict(X)`, regressors included."""
+class Model(Protocol):
+    """Anything with scikit-learn's `fit(X, y)` and `predict(X)`."""
 
-    def fit(self, features: Array, labels: Array, /) -> object: ...
-    def predict(self, features: Array, /) -> object: ...
+    def fit(self, features: Never, labels: Never, /) -> object: ...
+    def predict(self, features: Never, /) -> object: ...
 
 
 @final
 @dataclass(frozen=True)
 class Fitted(Generic[Y]):
-    estimator: Classifier
+    estimator: Any
     like: Features | None = field(default=None, repr=False, compare=False)
     """An empty table of the kind that it was fitted to, if it was not given a matrix."""
     classes: Classes[Y] | None = field(default=None, repr=False, compare=False)
@@ -51,15 +51,15 @@ class Fitted(Generic[Y]):
     def features(self, points: Column[object]) -> Array:
         """The points as the model takes them, which for a user's table is in that table's kind."""
         if self.like is not None:
-            rows = rows_of(points) if type(points) is TableRows else self.like.holding(points).data
-            return cast("Array", rows)
+            rows = points.features if type(points) is TableRows else self.like.holding(points)
+            return cast("Array", rows.data)
         if type(points) is TableRows and points.table.features.has_categories:
             _checks.warn(_LOST_TYPES)
         return matrix(points)
 
     def predict(self, points: Column[object]) -> Column[Y]:
-        predictions = np.array(self.estimator.predict(self.features(points))).reshape(len(points))
-        return self.classes.decode(predictions) if self.classes else Flat(truths(pack(predictions)))
+        rows = np.array(self.estimator.predict(self.features(points))).reshape(len(points), -1)
+        return self.classes.decode(rows) if self.classes else Flat(truths(pack(rows.ravel())))
 
     def answers(
         self,
@@ -71,7 +71,7 @@ class Fitted(Generic[Y]):
         try:
             return ask(self, points)
         except Exception as error:
-            if self.training is None:
+            if self.training is None or isinstance(error, StrangeLabel):
                 raise
             own, call = self.training.points.take(slice(1)), partial(ask, self)
             if fails(call, own):  # as five nearest neighbours do, given three examples
@@ -96,7 +96,7 @@ def take_refusal(hypothesis: object) -> str | None:
 def estimator_of(hypothesis: Callable[[Never], object], kind: type[A]) -> A:
     """The fitted model inside a hypothesis that `from_estimator` learned, with its exact type.
 
-    `kind` is the model's class. A sample with one label, or one that was refused, has no model.
+    `kind` is the model's class. A sample of one class, or one that was refused, has no model.
     """
     model = hypothesis.estimator if isinstance(hypothesis, Fitted) else hypothesis
     if not isinstance(model, kind):

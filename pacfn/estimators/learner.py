@@ -1,33 +1,40 @@
 """`from_estimator`: the learner that fits a model to each sample."""
 
 from collections.abc import Callable, Iterator
+from contextlib import nullcontext
+from contextvars import ContextVar
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
-from typing import final
+from typing import Any, final
 
 import numpy as np
 
 from pacfn._checks import brief, is_function
+from pacfn._quiet import quietly
 from pacfn._types import X, Y
-from pacfn.columns import Column
+from pacfn.columns import Array, Column, pack
 from pacfn.columns.labels import labels_in
 from pacfn.columns.lists import unzip
 from pacfn.columns.tables import Features, TableRows
 from pacfn.concepts.constants import Constant, untaught
 from pacfn.estimators import library
-from pacfn.estimators.encoding import Classes
-from pacfn.estimators.fitted import Classifier, Fitted
+from pacfn.estimators.encoding import Classes, Names, checked_names
+from pacfn.estimators.fitted import Fitted, Model
 from pacfn.estimators.refusals import Refusals, Training
 from pacfn.pac import Concept, Dataset, Learner
 
+HAS_PARAMS = ContextVar("has_params", default=False)
+"""Whether the trial that is running is of a table with `params`, which a model must not lose."""
+
 
 def from_estimator(
-    factory: Callable[[], Classifier] | Classifier,
+    factory: Callable[[], Model] | Model, *, labels: Names | None = None
 ) -> Callable[[Dataset[object, Y]], Concept[object, Y]]:
     """The learner that fits a fresh copy of a model, or of `factory()`, to each sample.
 
     The model is anything with `fit` and `predict`. Each `random_state` in it that is None gets a
-    seed of its own, so the same examples always give the same concept.
+    seed of its own, so the same examples always give the same concept. `labels` are its own names
+    for False and True, such as `(-1, 1)`, or `float` if it is a regressor and does not say so.
 
     If it raises an exception that goes away with more examples, the sample was too small: its
     commonest label is predicted, with a warning. Any other exception is raised.
@@ -37,50 +44,82 @@ def from_estimator(
             "from_estimator needs a model with fit and predict, or a function that makes one, got "
             f"{brief(factory)}"
         )
-    return Estimator(factory if callable(factory) else deepcopy(factory))
+    kept = factory if callable(factory) else deepcopy(factory)
+    return Estimator(kept, labels=checked_names(labels))
+
+
+def from_arrays(
+    train: Callable[[Array, Array], Callable[[Array], object]], *, labels: Names | None = None
+) -> Callable[[Dataset[object, Y]], Concept[object, Y]]:
+    """`from_estimator`, for a function `train(X, y)` of NumPy arrays that returns `predict(X)`."""
+    if not is_function(train):
+        raise TypeError(f"from_arrays needs a function train(X, y), got {brief(train)}")
+    return from_estimator(_Trained(train), labels=labels)
+
+
+@dataclass
+class _Trained:
+    train: Callable[..., Callable[[Array], object]]
+
+    def fit(self, features: object, labels: Array, **params: object) -> None:
+        numbers = labels.astype(int) if labels.dtype == bool else labels
+        self._predict = self.train(np.asarray(features), numbers, **params)
+
+    def predict(self, features: object) -> object:
+        return self._predict(np.asarray(features))
+
+
+def fresh_model(factory: Callable[[], Model] | Model) -> Any:  # noqa: ANN401
+    # A factory may hand out one shared model, whose seeds must stay as they are.
+    model = library.unfitted_copy(deepcopy(factory()) if callable(factory) else factory)
+    if library.needs_kernel(model):
+        raise ValueError(
+            "this model takes a precomputed kernel or distances, which pacfn does not cut into "
+            "training and test parts. Give it the features, and its kernel or metric as a function"
+        )
+    return model
 
 
 @final
 @dataclass(frozen=True, eq=False)
 class Estimator:
-    factory: Callable[[], Classifier] | Classifier
+    factory: Callable[[], Model] | Model
     quiet: bool = field(default=False, repr=False)
+    labels: Names | None = field(default=None, repr=False)
 
     def __call__(self, data_list: Dataset[object, Y]) -> Concept[object, Y]:
         points, given = unzip(data_list)
         labels = labels_in(given)
         if not labels:
             return untaught  # type: ignore[return-value]  # it is wrong beside any kind of label
-        if (labels.array == labels.array[:1]).all() and not library.is_frozen(self.factory):
-            return Constant(labels[0])
-        model = self._model()
-        if library.needs_kernel(model):
+        if HAS_PARAMS.get() and type(points) is not TableRows:
             raise ValueError(
-                "this model takes a precomputed kernel or distances, which pacfn does not cut "
-                "into training and test parts. Give it the features, and its kernel or metric as "
-                "a function"
+                "the table has params, but a model was given a new list of examples, whose rows "
+                "cannot be matched with them. Pass on slices, sums, shuffles or choices of them"
             )
-        amounts = library.is_regressor(model)
+        model, alone = fresh_model(self.factory), (labels.array == labels.array[:1]).all()
+        amounts = self.labels is float or library.is_regressor(model)
         training = Training(points, labels, self._fit, amounts, Refusals(self.quiet))
         try:
-            return replace(self._fit(points, labels, model), training=training)
+            with quietly() if alone else nullcontext():
+                fitted = self._fit(points, labels, model)
         except Exception as error:
-            return training.stand_in(error, Fitted.predict, points.take(slice(1)))
-
-    def _model(self) -> Classifier:
-        # A factory may hand out one shared model, whose seeds must stay as they are.
-        made = deepcopy(self.factory()) if callable(self.factory) else self.factory
-        return library.unfitted_copy(made)
+            instead = training.stand_in(error, Fitted.predict, points.take(slice(1)))
+            return Constant(labels[0]) if alone else instead
+        knows_no_other = alone and len(getattr(fitted.estimator, "classes_", ())) == 1
+        return Constant(labels[0]) if knows_no_other else replace(fitted, training=training)
 
     def _fit(
-        self, points: Column[object], labels: Column[Y], model: Classifier | None = None
+        self, points: Column[object], labels: Column[Y], model: Model | None = None
     ) -> Fitted[Y]:
         """By the first form of the data that the model takes, or else with its first error."""
-        model, errors = self._model() if model is None else model, list[Exception]()
-        params = points.params if type(points) is TableRows else {}
-        for classes in _forms_of_labels(model, labels):
+        model, errors = fresh_model(self.factory) if model is None else model, list[Exception]()
+        params = {}
+        if type(points) is TableRows:
+            params = library.routed(points.params, points.table.scorer, model)
+        for classes in _forms_of_labels(model, labels, self.labels):
             for like in _forms_of_points(points):
-                fitted = Fitted(self._model() if errors else model, like, classes)
+                fitted = Fitted(fresh_model(self.factory) if errors else model, like, classes)
                 try:
                     fitted.estimator.fit(fitted.features(points), classes.encode(labels), **params)
                     return replace(fitted, classes=classes.as_known_to(fitted.estimator))
@@ -94,12 +133,18 @@ def reporting(learn: Learner[X, Y]) -> Learner[X, Y]:
     return replace(learn, quiet=True) if isinstance(learn, Estimator) else learn
 
 
-def _forms_of_labels(model: Classifier, labels: Column[Y]) -> Iterator[Classes[Y]]:
+def _forms_of_labels(model: Model, labels: Column[Y], own: Names | None) -> Iterator[Classes[Any]]:
     """The labels themselves; then their numbers from 0, which is all that XGBoost takes."""
-    yield (own := Classes.of(labels, amounts=library.is_regressor(model)))
-    fractions = own.names.dtype.kind == "f" and (own.names % 1).any()  # no classifier takes those
-    if not (own.amounts or own.are_numbered) and (fractions or library.may_be_renumbered(model)):
-        yield own._replace(names=np.arange(len(own.names)))
+    if isinstance(own, tuple):
+        yield Classes(pack([False, True]), np.array(own))
+        return
+    yield (classes := Classes.of(labels, amounts=own is float or library.is_regressor(model)))
+    names, numbers = classes.names, np.arange(len(classes.names))
+    # No classifier takes fractions as they are, though a few of them may well be classes.
+    few = names.dtype.kind == "f" and (names % 1).any() and len(names) <= 10
+    as_they_are = classes.amounts or names.ndim > 1 or list(names) == list(numbers)
+    if not as_they_are and (few or library.may_be_renumbered(model)):
+        yield classes._replace(names=numbers)
 
 
 def _forms_of_points(points: Column[object]) -> list[Features | None]:

@@ -4,9 +4,9 @@ import sys
 from collections.abc import Iterator, Mapping
 from copy import deepcopy
 from itertools import count
+from typing import Any
 
 from pacfn._types import A
-from pacfn.columns.tables import TableRows
 
 _OF_LABEL_ONE = ("f1", "jaccard", "precision", "recall", "average_precision")
 
@@ -31,7 +31,10 @@ def unfitted_copy(model: A) -> A:
 def _parts(value: object) -> Iterator[tuple[object, dict[str, object]]]:
     """A model and all that is in it, through pipelines and grids, each with its parameters."""
     is_model = hasattr(value, "get_params") and not isinstance(value, type)
-    every = value.get_params() if is_model and not is_frozen(value) else {}  # type: ignore[attr-defined]  # just asked
+    frozen = getattr(
+        sys.modules.get("sklearn.frozen"), "FrozenEstimator", ()
+    )  # its inside is shared
+    every = value.get_params() if is_model and not isinstance(value, frozen) else {}  # type: ignore[attr-defined]  # just asked
     yield value, (own := {name: part for name, part in every.items() if "__" not in name})
     inner = own or value
     if isinstance(inner, Mapping | list | tuple):
@@ -56,10 +59,6 @@ def may_be_renumbered(model: object) -> bool:
     )
 
 
-def is_frozen(model: object) -> bool:
-    return type(model).__name__ == "FrozenEstimator"
-
-
 def is_regressor(model: object) -> bool:
     return getattr(_tags(model), "estimator_type", None) == "regressor"
 
@@ -76,10 +75,22 @@ def _tags(model: object) -> object:
         return None
 
 
-def rows_of(points: TableRows[object]) -> object:
-    """Those rows of the user's table, picked as scikit-learn's cross-validation picks them."""
-    if not sys.modules.get("sklearn"):
-        return points.features.data
-    from sklearn.utils import _safe_indexing  # public, in spite of its name
+def routed(params: dict[str, object], scorer: object, model: object = None) -> dict[str, Any]:
+    """The arguments for the model's `fit`; with no model, the scorer's. As in `cross_val_score`."""
+    if not (params and sys.modules.get("sklearn")):
+        return {} if model is None else params
+    from sklearn import get_config
+    from sklearn.utils import metadata_routing as routing
 
-    return _safe_indexing(points.table.features.data, points.rows)
+    if not get_config()["enable_metadata_routing"]:
+        return {} if model is None else params
+    if scorer is None and routing.get_routing_for_object(model).consumes("score", params):
+        raise ValueError("the model's score asks for params, so give scoring= a scorer that does")
+    router = routing.MetadataRouter(owner="from_data")
+    for name, each in {"fit": model, "score": scorer}.items():
+        router.add(
+            method_mapping=routing.MethodMapping().add(caller="fit", callee=name), **{name: each}
+        )
+    if model is None:
+        return dict(router.route_params(caller="fit", params=params).score.score)
+    return dict(routing.process_routing(router, "fit", **params).fit.fit)

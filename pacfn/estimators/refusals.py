@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from textwrap import shorten
-from typing import Generic, NamedTuple, TypeVar, cast, final
+from typing import Generic, NamedTuple, TypeVar, final
 
 import numpy as np
 
@@ -15,9 +15,10 @@ from pacfn import _checks
 from pacfn._types import Y
 from pacfn.columns import Column
 from pacfn.columns.forms import on_columns
+from pacfn.columns.labels import mean_of
 from pacfn.columns.lists import repeated
+from pacfn.columns.records import matrix
 from pacfn.columns.tables import TableRows
-from pacfn.estimators.encoding import matrix
 
 _Model = TypeVar("_Model")
 
@@ -68,6 +69,8 @@ class Training(NamedTuple, Generic[Y, _Model]):
         self, error: Exception, ask: Callable[[_Model, Column[object]], object], at: Column[object]
     ) -> Refused[Y]:
         """What to predict where `ask` raised `error`. Unless it is a refusal, it is raised."""
+        if len(set(self.labels)) == 1 and not isinstance(error, MemoryError):
+            return Refused(self.labels[0], "")  # which few models take, so it needs no caution
         if isinstance(error, Warning | MemoryError) or not self._more_would_do(ask, at):
             raise error
         self.refusals.why = why = shorten(f"{type(error).__name__}: {error}", 150)
@@ -75,8 +78,7 @@ class Training(NamedTuple, Generic[Y, _Model]):
             instead = "mean" if self.amounts else "commonest"
             _checks.warn(f"the model refused a small sample, whose {instead} label is predicted")
         counts = tuple(Counter(self.labels).most_common())
-        label = cast("Y", float(self.labels.array.mean())) if self.amounts else counts[0][0]
-        return Refused(label, why, counts)
+        return Refused(mean_of(self.labels) if self.amounts else counts[0][0], why, counts)
 
     def _more_would_do(
         self, ask: Callable[[_Model, Column[object]], object], at: Column[object]
@@ -109,6 +111,5 @@ class Training(NamedTuple, Generic[Y, _Model]):
         for row, label in enumerate(labels):
             rows_of_class[label].append(row)
         each = size // len(rows_of_class)
-        repeats = [np.resize(own, max(each, len(own))) for own in rows_of_class.values()]
-        rows = np.concatenate(repeats)
+        rows = np.concatenate([np.resize(r, max(each, len(r))) for r in rows_of_class.values()])
         return points.take(rows), labels.take(rows)

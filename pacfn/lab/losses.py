@@ -17,7 +17,7 @@ from pacfn._checks import brief, is_function
 from pacfn._quiet import quietly
 from pacfn._types import A, X, Y
 from pacfn.columns import Array, Column
-from pacfn.columns.labels import classify
+from pacfn.columns.labels import as_array, classify, mean_of
 from pacfn.columns.lists import unzip
 from pacfn.concepts.constants import Constant, untaught
 from pacfn.estimators.refusals import Refused
@@ -143,8 +143,8 @@ class ArrayLoss(Loss):
             brief(label): Refused(label, "") for label, _ in counts[:_TRIED]
         }
         constants["with the classes' shares as probabilities"] = Refused(counts[0][0], "", counts)
-        if labels.array.dtype.kind in "biuf":
-            for middle in (float(f(labels.array.astype(float))) for f in (np.mean, np.median)):
+        if as_array(labels).dtype.kind in "biuf":
+            for middle in (mean_of(labels, f) for f in (np.mean, np.median)):
                 constants[brief(middle)] = Refused(middle, "")
         for words, constant in constants.items():
             loss = UNDEFINED
@@ -184,9 +184,3 @@ class FunctionLoss(ArrayLoss):
 def name_of(function: object, otherwise: str) -> str:
     name = getattr(getattr(function, "func", function), "__name__", "<lambda>")  # or a partial's
     return otherwise if name == "<lambda>" else str(name)
-
-
-def as_array(labels: Column[Y]) -> Array:
-    """An array of the user's own, of numbers or of text where the labels are such."""
-    simple = labels.array.dtype.hasobject and set(map(type, labels)) in ({str}, {int, float})
-    return np.array(list(labels) if simple else labels.array)

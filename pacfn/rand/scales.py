@@ -1,8 +1,8 @@
 """Scales: the values that one leaf of a `Rand` can give, numbered in order.
 
-Each value has a *place*, an integer. The nearer its place is to 0, the simpler a value is. A scale
-of real numbers also has *levels*: level 0 keeps only its roundest numbers, and each further level
-halves the step between them.
+Each value has an *index*, an integer. The nearer its index is to 0, the simpler a value is. A scale
+of real numbers can also be read at a *precision*, from 0 to its `finest`. Precision 0 keeps only
+its roundest numbers, and each further one halves the step between them.
 """
 
 import math
@@ -23,41 +23,41 @@ from pacfn.rand.tree import Plan, plan_of
 _BITS = 19  # of a range. Single precision has 24, so it can part any two neighbours.
 _FEWEST_BITS = 12  # of a range that is narrow beside its own numbers
 _DEVIATIONS = 5  # from a normal's mean to its ends
-_ROUNDED = 4  # levels of quantiles that are cut to two digits
+_ROUNDED = 4  # below this precision, quantiles are cut to two digits
 
 
 class Scale:
     """The integers from `first` to `last`. Every other scale numbers its values so."""
 
-    levels = 0
+    finest = 0
 
     def __init__(self, first: int, last: int) -> None:
         self.first, self.last = first, last
 
-    def value(self, place: int, wanted: Iterable[float] = ()) -> object:
-        """The value at a place. One of `wanted` stands in for it, if that is its place too."""
-        return place
+    def value(self, index: int, wanted: Iterable[float] = ()) -> object:
+        """The value at an index. One of `wanted` stands in for it, if that is its index too."""
+        return index
 
-    def place_of(self, number: float) -> int | None:
-        """The place of the nearest value; None if the values are not numbers."""
+    def index_of(self, number: float) -> int | None:
+        """The index of the nearest value; None if the values are not numbers."""
         return self.within(round(number))
 
     def typical(self, u: float) -> int:
-        """A place, in the distribution's own proportions if `u` is uniform from 0 to 1."""
+        """An index, in the distribution's own proportions if `u` is uniform from 0 to 1."""
         return self.within(self.first + int(u * (self.last - self.first + 1)))
 
-    def within(self, place: int) -> int:
-        return max(self.first, min(place, self.last))
+    def within(self, index: int) -> int:
+        return max(self.first, min(index, self.last))
 
-    def rounded(self, place: int, level: int) -> int:
-        """The first place of that level, going away from 0."""
-        stride = 1 << self.levels - level
-        away = -(-abs(place) // stride) * stride
-        return self.within(away if place > 0 else -away)
+    def rounded(self, index: int, precision: int) -> int:
+        """The first index of that precision, going away from 0."""
+        stride = 1 << self.finest - precision
+        away = -(-abs(index) // stride) * stride
+        return self.within(away if index > 0 else -away)
 
-    def level_of(self, place: int) -> int:
-        """The first level that has this place."""
-        return max(0, self.levels - (place & -place).bit_length() + 1) if place else 0
+    def precision_of(self, index: int) -> int:
+        """The first precision that has this index."""
+        return max(0, self.finest - (index & -index).bit_length() + 1) if index else 0
 
 
 class _Reals(Scale):
@@ -66,18 +66,18 @@ class _Reals(Scale):
     def __init__(self, low: float, high: float, single: bool = False) -> None:
         width, size = high - low, max(abs(low), abs(high), 1)
         step = max(width / 2**_BITS, min(size / 2**21, width / 2**_FEWEST_BITS), math.ulp(width))
-        finest, coarsest = math.ceil(math.log2(step)), min(0, math.floor(math.log2(width)) - 1)
-        self._low, self._high, self._step, self._single = low, high, 2.0**finest, single
-        self.levels = max(0, coarsest - finest)
+        least, coarsest = math.ceil(math.log2(step)), min(0, math.floor(math.log2(width)) - 1)
+        self._low, self._high, self._step, self._single = low, high, 2.0**least, single
+        self.finest = max(0, coarsest - least)
         super().__init__(math.floor(low / self._step), math.ceil(high / self._step))
 
-    def value(self, place: int, wanted: Iterable[float] = ()) -> float:
+    def value(self, index: int, wanted: Iterable[float] = ()) -> float:
         for number in () if self._single else wanted:
-            if self._low <= number <= self._high and round(number / self._step) == place:
+            if self._low <= number <= self._high and round(number / self._step) == index:
                 return float(number)
-        return self._inside(place * self._step)
+        return self._inside(index * self._step)
 
-    def place_of(self, number: float) -> int:
+    def index_of(self, number: float) -> int:
         return self.within(round(self._inside(number) / self._step))
 
     def _inside(self, number: float) -> float:
@@ -93,7 +93,7 @@ class _Bell(_Reals):
     def typical(self, u: float) -> int:
         from statistics import NormalDist  # slow to import
 
-        return self.place_of(NormalDist(self._law.mean, self._law.sd).inv_cdf(u or 0.5))
+        return self.index_of(NormalDist(self._law.mean, self._law.sd).inv_cdf(u or 0.5))
 
 
 class _Quantiles(Scale):
@@ -103,20 +103,20 @@ class _Quantiles(Scale):
         self._law, self._quantile = law, quantile
         self._zero = round(law.cdf(0) * 2**_BITS)
         self._at = cache(self._find)  # SciPy takes long over one number
-        self.levels = 0 if law.pmf(quantile(0.5)) else _BITS - 2
+        self.finest = 0 if law.pmf(quantile(0.5)) else _BITS - 2
         super().__init__(1 - self._zero, 2**_BITS - 1 - self._zero)
 
-    def value(self, place: int, wanted: Iterable[float] = ()) -> float:
-        return self._at(place)
+    def value(self, index: int, wanted: Iterable[float] = ()) -> float:
+        return self._at(index)
 
-    def place_of(self, number: float) -> int:
+    def index_of(self, number: float) -> int:
         return self.within(round(self._law.cdf(number) * 2**_BITS) - self._zero)
 
-    def _find(self, place: int) -> float:
-        exact = self._quantile((place + self._zero) / 2**_BITS)
-        short = float(f"{exact:.2g}") if place else 0.0
-        coarse = self.level_of(place) < _ROUNDED or place in (self.first, self.last)
-        return short if self.levels and coarse and self._surrounds(short) else exact
+    def _find(self, index: int) -> float:
+        exact = self._quantile((index + self._zero) / 2**_BITS)
+        short = float(f"{exact:.2g}") if index else 0.0
+        coarse = self.precision_of(index) < _ROUNDED or index in (self.first, self.last)
+        return short if self.finest and coarse and self._surrounds(short) else exact
 
     def _surrounds(self, number: float) -> bool:
         reach = 1e-6 * (abs(number) or 1)
@@ -137,10 +137,10 @@ class _Listed(Scale):
         self._zero = int(abs(self._values.array).argmin()) if self._numeric else 0
         super().__init__(-self._zero, len(rows) - 1 - self._zero)
 
-    def value(self, place: int, wanted: Iterable[float] = ()) -> object:
-        return self._values[place + self._zero]
+    def value(self, index: int, wanted: Iterable[float] = ()) -> object:
+        return self._values[index + self._zero]
 
-    def place_of(self, number: float) -> int | None:
+    def index_of(self, number: float) -> int | None:
         if not self._numeric:
             return None
         return self.within(int(self._values.array.searchsorted(number)) - self._zero)
@@ -156,10 +156,10 @@ class Seeds(Scale):
         super().__init__(0, 2**32 - 1)
         self._dist = dist
 
-    def value(self, place: int, wanted: Iterable[float] = ()) -> object:
-        return result_of(eval_rand, self._dist, mk_std_gen(place))
+    def value(self, index: int, wanted: Iterable[float] = ()) -> object:
+        return result_of(eval_rand, self._dist, mk_std_gen(index))
 
-    def place_of(self, number: float) -> None:
+    def index_of(self, number: float) -> None:
         return None
 
 
@@ -182,5 +182,5 @@ def scale_of(plan: Plan) -> Scale:
 
 
 def numbers_among(values: Iterable[object]) -> Sequence[float]:
-    """Those that a scale can find a place for."""
+    """Those that a scale can find an index for."""
     return [x for x in values if (type(x) is int or type(x) is float) and abs(x) < 1e300]

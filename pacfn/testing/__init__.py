@@ -9,32 +9,39 @@ except ModuleNotFoundError as _error:
         name="hypothesis",
     ) from _error
 
-from pacfn.testing.hard_cases import HardCase, find_hard_case
-from pacfn.testing.logical import (
+from pacfn.testing.chances.delta import DeltaCheck, assert_pac, check_delta
+from pacfn.testing.chances.hard_cases import HardCase, find_hard_case
+from pacfn.testing.chances.sequential import ProbabilityCheck, Verdict, check_probability
+from pacfn.testing.inputs.strategies import datasets, values
+from pacfn.testing.laws.assertions import (
     assert_agrees,
     assert_consistent,
+    assert_erm,
     assert_monotone,
     assert_no_false_positives,
     assert_order_invariant,
     assert_pure,
 )
-from pacfn.testing.sequential import ProbabilityCheck, Verdict, check_probability
-from pacfn.testing.statistical import DeltaCheck, assert_pac, check_delta
-from pacfn.testing.strategies import datasets, values
+from pacfn.testing.laws.every_law import check_learner
+from pacfn.testing.laws.results import LawCheck, LearnerCheck
 
 __all__ = [
     "DeltaCheck",
     "HardCase",
+    "LawCheck",
+    "LearnerCheck",
     "ProbabilityCheck",
     "Verdict",
     "assert_agrees",
     "assert_consistent",
+    "assert_erm",
     "assert_monotone",
     "assert_no_false_positives",
     "assert_order_invariant",
     "assert_pac",
     "assert_pure",
     "check_delta",
+    "check_learner",
     "check_probability",
     "datasets",
     "find_hard_case",

@@ -72,11 +72,11 @@ def patients():
     return visits, labels[groups], groups
 
 
-def pilots(features, labels, groups, model, count, loss=metrics.zero_one_loss, **options):
+def pilots(features, labels, groups, model, count, start=0, loss=metrics.zero_one_loss, **options):
     """For each pilot of 500 rows: the forecast, and the truth at 200 and 2,000 rows."""
     warnings.simplefilter("ignore")
     units = np.arange(len(labels)) if groups is None else groups
-    each, rng = len(labels) // (units.max() + 1), np.random.default_rng(0)
+    each, rng = len(labels) // (units.max() + 1), np.random.default_rng(start)
 
     def some(rows):
         return np.isin(units, rng.choice(units.max() + 1, rows // each, replace=False))
@@ -168,7 +168,9 @@ def other_forecasts(options):
         ("F1", (*rare, None), CLASSIFIERS, f1),
         ("groups", patients(), CLASSIFIERS, {}),
     ):
-        yield from summary(name, (delayed(pilots)(*data, model, 20, **more) for model in models))
+        # Each model has pilots of its own, since one table's luck is much the same for all.
+        runs = (delayed(pilots)(*data, model, 20, at, **more) for at, model in enumerate(models))
+        yield from summary(name, runs)
 
 
 def series_forecasts(options):

@@ -8,6 +8,7 @@ from pathlib import Path
 sys.path.insert(1, str(Path(__file__).parents[1]))  # for the tests' support.py
 
 import forecasts
+import laws
 import scale
 import slips
 import speed
@@ -31,6 +32,7 @@ OTHERS = [
     *(scale.workers, scale.growth, scale.learners, scale.memory),
     *(validity.closed_forms, validity.coverage, validity.verdicts, validity.hard_cases),
     *(validity.sampled_coverage, validity.dimensions, validity.close_pairs, slips.slips),
+    *(laws.flaws, laws.models),
 ]
 
 

@@ -125,10 +125,14 @@ def test_a_report_for_boxes_is_short(check, learn):
     report(check, learning(learn, p.box_pac), examples=[facts["dataset"]], settings=ONLY_EXAMPLES)
 
 
-def test_a_function_is_reported_by_what_it_holds():
+def test_a_function_that_prints_as_an_address_is_left_out():
     targets = p.random_int(3, 9).map(lambda cut: lambda x: x >= cut)
     pac = p.PACTuple(p.random_int(0, 9), targets, lambda _: p.never, 0.1)
-    assert "target = ...  # a function with cut=3\n" in report(testing.assert_consistent, pac)
+    assert report(testing.assert_consistent, pac).splitlines()[1:] == [
+        "dataset = [(3, True)]",
+        "hypothesis = Constant(label=False)",
+        *("point = 3", "predicted = False", "expected = True"),
+    ]
 
 
 def test_neighbours_catch_a_rounded_threshold():
@@ -164,7 +168,7 @@ def test_the_active_profile_is_followed():
     settings.register_profile("seven", settings(), max_examples=7)
     settings.load_profile("seven")
     try:
-        testing.assert_consistent(pac)
+        testing.assert_consistent(pac, min_size=1, timeout=None)
     finally:
         settings.load_profile("seeded")
     assert len(calls) == 7
@@ -309,26 +313,32 @@ def test_a_pure_learner_passes(learn):
 
 
 def test_a_fault_in_the_reference_is_its_own():
-    text = report(testing.assert_agrees, p.interval_pac, reference=lambda data: data[0])
+    text = report(testing.assert_agrees, p.interval_pac, reference=lambda data: data[999])
     assert text.startswith("The reference or its hypothesis raised IndexError")
 
 
 @pytest.mark.parametrize("check", CLEAN + NOISY)
 def test_noise_reaches_the_checks_that_ask_no_target(check):
-    labels = set()
-    pac = learning(lambda d: labels.update(y for _, y in d) or p.learn_interval(d))
+    pac = learning(lambda d: 1 / 0 if any(y for _, y in d) else p.never)
     problem = lab.Problem(pac._replace(generate_concept=p.Rand.from_value(p.never)), noise=0.1)
-    check(problem, settings=FEW)
-    assert (True in labels) == (check in NOISY)
+    if check in NOISY:
+        assert "ZeroDivisionError" in report(check, problem, settings=UNSHRUNK)
+    else:
+        check(problem, settings=FEW)
 
 
 @pytest.mark.parametrize("check", CLEAN + NOISY)
-def test_every_check_takes_the_users_cases(check):
-    datasets = []
-    pac = learning(lambda d: datasets.append(list(d)) or p.learn_interval(d))
+def test_every_check_takes_the_users_cases(check, tmp_path):
+    def learn(data):  # in another process
+        with open(tmp_path / "seen", "a") as seen:
+            print(list(data), file=seen)
+        return p.learn_interval(data)
+
+    pac = learning(learn)
     own = [(0.5, True), (0.25, True)]
     points = st.sampled_from([0.25, 0.5, 0.75])
     check(pac, points=points, min_size=2, max_size=4, examples=[own], settings=FEW)
+    datasets = [*map(eval, (tmp_path / "seen").read_text().splitlines())]
     assert datasets[0] == own
     assert set(map(len, datasets)) == {2, 3, 4}
     assert {x for data in datasets for x, _ in data} == {0.25, 0.5, 0.75}

@@ -1,6 +1,11 @@
-"""What to say when one of scikit-learn's metrics or scorers is given as `loss=`."""
+"""What to say when a metric or a scorer of scikit-learn's is given in the wrong way."""
 
 import inspect
+from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
+from typing import Any
+
+from pacfn._checks import brief, takes
 
 _PROBABILITIES, _MARGINS = "predict_proba", "decision_function"
 # scikit-learn names a metric's second parameter for what it must be given.
@@ -16,9 +21,45 @@ def is_scorer(value: object) -> bool:
     return _of_sklearn(type(value)) and hasattr(value, "_score_func")
 
 
+def did_you_mean(name: str, names: Iterable[str]) -> str:
+    def initials(each: str) -> str:
+        return "".join(word[0] for word in each.removeprefix("neg_").split("_"))
+
+    known = {initials(each): each for each in [*names][::-1]} | {each: each for each in names}
+    near = get_close_matches(name.lower(), known, 1, 0.5)
+    return f"did you mean {known[near[0]]!r}?" if near else "see sklearn.metrics.get_scorer_names()"
+
+
+def check_scorer(scorer: Any, named: Mapping[str, Any]) -> None:  # noqa: ANN401
+    """Refuse what is no scorer, or makes no loss. `named` are all of scikit-learn's own."""
+    from sklearn import metrics as m
+
+    if not takes(scorer, 3):
+        raise TypeError(
+            f"scoring must be a name, or a scorer that takes (model, X, y), got {brief(scorer)}; "
+            "give a function as loss=, if it takes the labels and the predictions"
+        )
+    if not is_scorer(scorer):
+        return
+    for name in ("mutual_info_score", "positive_likelihood_ratio"):
+        if scorer._score_func is named[name]._score_func:
+            raise ValueError(
+                f"the best {name} is not 1, so it makes no loss by itself; give loss= a function "
+                "of labels and predictions for which lower is better"
+            )
+    losses = [each._score_func for each in named.values() if each._sign < 0]
+    losses += [m.hamming_loss, m.hinge_loss, m.label_ranking_loss, m.zero_one_loss]
+    losses += [m.coverage_error, m.mean_pinball_loss, m.mean_tweedie_deviance]
+    if scorer._sign > 0 and scorer._score_func in losses:
+        raise ValueError(
+            f"a lower {scorer._score_func.__name__} is better, but this scorer takes a higher one "
+            "to be; give make_scorer greater_is_better=False"
+        )
+
+
 def misplaced_metric(function: object) -> str | None:
     """Why it is no loss of predicted labels, and what to write; None if it may be one."""
-    if is_scorer(function):
+    if is_scorer(function) or (takes(function, 3) and not takes(function, 2)):
         return "this is a scorer, and no function of labels and predictions; give it as scoring="
     metric = getattr(function, "func", function)  # of a `partial`
     if not (inspect.isfunction(metric) and _of_sklearn(metric)):

@@ -100,13 +100,6 @@ def copied_rows(share: float, m: int, terms: Terms) -> Cautions:
     )
 
 
-def several_labels() -> Cautions:
-    return (
-        "the labels are tuples of 0 and 1, and each tuple is taken as one class, so a row counts "
-        "as right only if its whole tuple is",
-    )
-
-
 def shuffled_dates(column: str | None) -> Cautions:
     where = "as their index" if column is None else f"in order in column {_checks.brief(column)}"
     return (

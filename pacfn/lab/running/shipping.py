@@ -12,6 +12,7 @@ from typing import Generic
 
 import numpy as np
 
+from pacfn._quiet import active_filters
 from pacfn._types import X, Y
 from pacfn.columns import Array
 from pacfn.lab.settings.setting import Setting
@@ -22,7 +23,7 @@ _opened: dict[bytes, object] = {}  # on a worker: the last shipment, so that it 
 class Shipment(Generic[X, Y]):
     def __init__(self, setting: Setting[X, Y]) -> None:
         self.setting, self._home = setting, os.getpid()
-        self._filters, self._numpy = [*warnings.filters], np.geterr()
+        self._filters, self._numpy = [*active_filters()], np.geterr()
         self._sklearn = _SklearnSettings()
         self.told: set[str] = set()
         """The workers' warnings that have been passed on."""
@@ -35,7 +36,7 @@ class Shipment(Generic[X, Y]):
                 yield []
                 return
             with warnings.catch_warnings(record=True) as caught:
-                vars(warnings)["filters"][:] = self._filters
+                active_filters()[:] = self._filters
                 yield caught
 
     def __reduce__(self) -> tuple[object, tuple[bytes, Array]]:

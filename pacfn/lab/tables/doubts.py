@@ -3,6 +3,7 @@
 import numpy as np
 
 from pacfn import eval_rand, mk_std_gen, sample_from
+from pacfn.columns.labels import as_array, several
 from pacfn.columns.tables import Table, fingerprints
 from pacfn.lab.report import cautions as say
 from pacfn.lab.report.cautions import Cautions
@@ -15,7 +16,7 @@ _SPLITS = 10  # in which copies are counted
 
 def looks_continuous(table: Table) -> bool:
     """Whether the labels are numbers with too many different values to be classes."""
-    labels = table.labels.array
+    labels = as_array(table.labels) if several(table.labels) else table.labels.array
     if labels.dtype.kind not in "iuf":
         return False
     distinct, counts = np.unique(labels, return_counts=True)
@@ -23,14 +24,6 @@ def looks_continuous(table: Table) -> bool:
         return len(distinct) > 10
     # Whole amounts have values that come only once, where many classes need not.
     return len(distinct) > max(20, 2 * len(labels) ** 0.5) and counts.min() == 1
-
-
-def doubtful_labels(table: Table) -> Cautions:
-    """For a loss that counts each label as right or wrong."""
-    if looks_continuous(table):
-        return say.continuous_labels(len(set(table.labels)), len(table))
-    flags = (isinstance(label, tuple) and set(label) <= {0, 1} for label in table.labels)
-    return say.several_labels() if all(flags) else ()
 
 
 def copied_rows(table: Table, scored: Table, split: Rand[Rows], m: int, terms: Terms) -> Cautions:

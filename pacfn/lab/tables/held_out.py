@@ -3,7 +3,8 @@
 import math
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextvars import copy_context
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import NoReturn, Self, cast, final
@@ -15,20 +16,20 @@ from pacfn._types import Int, X, Y
 from pacfn.columns.lists import unzip, zipped
 from pacfn.columns.storage import Indices
 from pacfn.columns.tables import Table, TableRows
-from pacfn.estimators.learner import reporting
+from pacfn.estimators.learner import HAS_PARAMS, reporting
 from pacfn.lab.blur import Blur
 from pacfn.lab.losses import Loss
 from pacfn.lab.problem import GivenLabels
 from pacfn.lab.report import cautions as say
 from pacfn.lab.report.cautions import Cautions
 from pacfn.lab.report.terms import Terms
+from pacfn.lab.settings.jackknife import PARTS, memory, share_of_the_worst, spread, worth
 from pacfn.lab.settings.noise import noisy
 from pacfn.lab.settings.pool import Luck, Pool
 from pacfn.lab.settings.setting import NoExactError, Setting, Trend, sizes_below
-from pacfn.lab.tables.doubts import copied_rows, doubtful_labels, looks_continuous
-from pacfn.lab.tables.jackknife import PARTS, memory, share_of_the_worst, spread, worth
+from pacfn.lab.tables.doubts import copied_rows, looks_continuous
 from pacfn.lab.tables.splits import Rows, Split, shuffled
-from pacfn.lab.trial import Source
+from pacfn.lab.trial import Source, Trial
 from pacfn.learners import run_learner
 from pacfn.rand.distributions.families import unit
 from pacfn.rand.facts import law_of
@@ -107,6 +108,11 @@ class HeldOut(Setting[X, Y]):
     def source(self, m: int) -> Source[X, Y]:
         return self._source(self._rows(m))
 
+    def trials_at(self, m: int, gen: StdGen) -> Callable[[int], Trial[X, Y]]:
+        (context := copy_context()).run(HAS_PARAMS.set, bool(self.table.params))
+        run = super().trials_at(m, gen)
+        return lambda index: context.copy().run(run, index)
+
     def _rows(self, m: int) -> Rand[Rows]:
         return self.split.draw(m, max(m, self.largest))
 
@@ -158,8 +164,8 @@ class HeldOut(Setting[X, Y]):
             found += say.reversed_loss()
         else:
             found += say.constant_will_do(answer, self.baseline(), self.epsilon, self.terms)
-        if self.loss.counts_mistakes:
-            found += doubtful_labels(self.table)
+        if self.loss.counts_mistakes and looks_continuous(self.table):
+            found += say.continuous_labels(len(set(self.table.labels)), len(self.table))
         found += self.split.cautions
         return found + copied_rows(self.table, self.scored, self._rows(m), m, self.terms)
 

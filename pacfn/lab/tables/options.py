@@ -3,7 +3,7 @@
 import numpy as np
 
 from pacfn import _checks
-from pacfn.columns import Column
+from pacfn.columns.beside import codes_of
 from pacfn.columns.dates import Dates, dates_of
 from pacfn.columns.storage import Indices
 from pacfn.columns.tables import Table
@@ -76,9 +76,3 @@ def _classes(table: Table, units: Indices) -> Indices:
     if (of_units[units] != of_rows).any():
         raise ValueError("stratify and groups go together only if each group's rows have one label")
     return of_units
-
-
-def codes_of(column: Column[object]) -> Indices:
-    """For each row, the number of its value among the distinct ones."""
-    numbers = {value: at for at, value in enumerate(dict.fromkeys(column))}
-    return np.fromiter(map(numbers.__getitem__, column), np.intp, len(column))

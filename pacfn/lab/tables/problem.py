@@ -1,9 +1,9 @@
 """`from_data`: a user's table, checked and made into a problem."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
 from dataclasses import replace
 from inspect import unwrap
-from typing import Any, Generic, Never, Protocol, TypeAlias, TypedDict, Unpack, overload
+from typing import Any, Generic, Protocol, TypeAlias, TypedDict, Unpack, overload
 
 import numpy as np
 from typing_extensions import TypeVar
@@ -11,15 +11,16 @@ from typing_extensions import TypeVar
 from pacfn import Learner, PACTuple, Rand, _checks, choice
 from pacfn._checks import brief
 from pacfn._types import A, A_co, Y
-from pacfn.columns import Column, pack
-from pacfn.columns.labels import labels_in
+from pacfn.columns import Column
+from pacfn.columns.beside import codes_of, column_of
+from pacfn.columns.labels import labels_in, several
 from pacfn.columns.storage import Indices
-from pacfn.columns.tables import Features, Table, TableRows, as_values
+from pacfn.columns.tables import Features, Table, TableRows
 from pacfn.estimators.learner import Estimator
 from pacfn.lab.losses import FunctionLoss, Loss, LossFunction, LossOf
 from pacfn.lab.problem import Problem
 from pacfn.lab.tables.held_out import TableLabels
-from pacfn.lab.tables.options import choose_split, codes_of
+from pacfn.lab.tables.options import choose_split
 
 X = TypeVar("X", default=object)  # so that a learner of any points leaves none unknown
 _Kind = TypeVar("_Kind", bound=np.generic, covariant=True)
@@ -35,10 +36,8 @@ class Tabular(Protocol):
 TestSet: TypeAlias = tuple[A, Iterable[Y]] | tuple[A, Iterable[Y], Iterable[object]]
 
 
-class Scorer(Protocol):
-    """What scikit-learn's `make_scorer` gives."""
-
-    def __call__(self, estimator: Never, features: Never, labels: Never, /) -> object: ...
+Scorer: TypeAlias = Callable[[Any, Any, Any], object]
+"""A function of a model, features and labels, as scikit-learn's `make_scorer` gives."""
 
 
 class _Labels(Protocol[_Kind, A_co]):
@@ -131,11 +130,12 @@ def from_data(
     """The problem of learning a table's labels from some of its rows, with the others held out.
 
     `features` is an array, a frame, a sparse matrix, or a list of tuples or texts. A learner from
-    `from_estimator` gets rows of that same kind; any other gets ordinary examples.
+    `from_estimator` gets rows of that same kind; any other gets ordinary examples. A row may have
+    several labels, or several amounts: give a matrix, a frame or a list of tuples.
 
     In place of the error rate, ε may limit one of these:
         loss: a function `loss(labels, predictions)` of NumPy arrays. Lower is better.
-        scoring: one of scikit-learn's names, or a scorer from its `make_scorer`. With "recall",
+        scoring: one of scikit-learn's names, or any `scorer(model, X, y)`. With "recall",
             ε = 0.2 asks for a recall of 0.8.
 
     In place of a plain shuffle of the rows:
@@ -150,23 +150,23 @@ def from_data(
     if hasattr(learn_fn, "predict"):
         raise TypeError(f"learn_fn must be a learner; write from_estimator({brief(learn_fn)})")
     table = _table(features, labels)
-    if params is not None:
-        table = replace(table, params=_params(params, len(table), learn_fn))
     if len(classes := set(table.labels)) == 1:
         raise ValueError(
             f"every label is {brief(*classes)}; a single class leaves nothing to learn"
         )
-    codes = None if groups is None else codes_of(_column("group", groups, features, len(table)))
+    codes = None if groups is None else codes_of(column_of("group", groups, features, len(table)))
     held, held_codes = (None, None) if test is None else _test_set(table, test)
-    split = choose_split(table, codes, horizon, stratify, held, held_codes)
-    given = TableLabels(table, split, _loss(loss, scoring, [table.labels, (held or table).labels]))
-    points = choice(TableRows[X](table, np.arange(len(table))))
-    pac = PACTuple(
-        points,
-        Rand.from_value(given),
-        learn_fn,
-        epsilon,
+    measure = _loss(loss, scoring, [table.labels, (held or table).labels])
+    if params is not None:
+        cut = _params(params, len(table), learn_fn)
+        table = replace(table, params=cut, scorer=getattr(measure, "_scorer", None))
+        lacking = {name: NotImplemented for name in cut if isinstance(cut[name], Features)}
+        held = held and replace(held, params=cut | lacking)
+    given = TableLabels(
+        table, choose_split(table, codes, horizon, stratify, held, held_codes), measure
     )
+    points = choice(TableRows[X](table, np.arange(len(table))))
+    pac = PACTuple(points, Rand.from_value(given), learn_fn, epsilon)
     return Problem(pac, name=f"table of {len(table):,} rows")
 
 
@@ -174,10 +174,7 @@ def _params(params: object, rows: int, learn_fn: Learner[X, Y]) -> dict[str, obj
     if not (isinstance(params, Mapping) and all(isinstance(name, str) for name in params)):
         raise TypeError(f"params must be a dict of arguments for fit, got {brief(params)}")
     if params and not isinstance(unwrap(learn_fn), Estimator):
-        _checks.warn(
-            "params reach only a learner from from_estimator. If this learner calls one, it must "
-            "pass on its examples, or slices, sums, shuffles or choices of them, and no new list"
-        )
+        _checks.warn("params reach only a learner from from_estimator, which this one must call")
 
     def by_row(value: object) -> bool:
         if isinstance(value, str | bytes | Mapping | set):
@@ -209,7 +206,7 @@ def _test_set(table: Table, test: object) -> tuple[Table, Indices | None]:
     features, labels, *groups = test
     try:
         held = _table(features, labels)
-        codes = codes_of(_column("group", groups[0], features, len(held))) if groups else None
+        codes = codes_of(column_of("group", groups[0], features, len(held))) if groups else None
     except ValueError as error:
         raise ValueError(f"in the test set, {error}") from None
     ours, theirs = table.features.columns, held.features.columns
@@ -218,7 +215,8 @@ def _test_set(table: Table, test: object) -> tuple[Table, Indices | None]:
             f"the test set must have the table's columns, in its order: {brief(ours)}, but it "
             f"has {brief(theirs)}"
         )
-    if isinstance(table.labels[0], str) != isinstance(held.labels[0], str):
+    kinds = {(isinstance(t.labels[0], str), len(several(t.labels))) for t in (table, held)}
+    if len(kinds) > 1:
         raise ValueError(
             f"the test set's labels, such as {brief(held.labels[0])}, are of another kind than "
             f"the table's, such as {brief(table.labels[0])}"
@@ -228,52 +226,7 @@ def _test_set(table: Table, test: object) -> tuple[Table, Indices | None]:
 
 def _table(features: object, labels: Iterable[object]) -> Table:
     rows = Features.of(features)
-    column = labels_in(_column("label", labels, features, len(rows)))
+    column = labels_in(column_of("label", labels, features, len(rows)))
     if not column:
         raise ValueError("the table has no rows")
     return Table(features=rows, labels=column)
-
-
-def _column(what: str, values: Iterable[object], features: object, rows: int) -> Column[object]:
-    """A label or a group for each row of the features, with none missing."""
-    shape = getattr(values, "shape", (0,))
-    if isinstance(values, str | dict | set) or not shape or tuple(shape[1:]) not in ((), (1,)):
-        raise TypeError(
-            f"{what}s must be one column, with a {what} for each row, got {brief(values)}"
-        )
-    flat = np.asarray(values).ravel() if len(shape) == 2 else values
-    column = pack(flat if isinstance(flat, np.ndarray) else as_values(flat))
-    if len(column) != rows:
-        raise ValueError(f"there are {rows:,} rows of features, but {len(column):,} {what}s")
-    if _in_two_orders(features, values):
-        _checks.warn(f"features and {what}s have one index in two orders; rows pair by position")
-    if column.array.dtype.hasobject or np.isnan(column.array).any():
-        _check_values(what, column)
-    return column
-
-
-def _in_two_orders(one: Any, other: Any) -> bool:  # noqa: ANN401
-    indexed = hasattr(one, "iloc") and hasattr(other, "iloc")
-    return indexed and not one.index.equals(other.index) and set(one.index) == set(other.index)
-
-
-def _check_values(what: str, column: Column[object]) -> None:
-    for row, value in enumerate(column):
-        if isinstance(value, list | np.ndarray):
-            raise TypeError(f"each row needs one {what}, and row {row} (from 0) has {brief(value)}")
-        if _missing(_checks.plain(value)):
-            raise ValueError(f"the {what} of row {row} (from 0) is missing: {brief(value)}")
-    spellings: dict[str, list[object]] = {}
-    for each in dict.fromkeys(column):
-        spellings.setdefault("".join(str(each).split()).casefold(), []).append(each)
-    for alike in spellings.values():
-        if len(alike) > 1:
-            _checks.warn(
-                f"the {what}s {brief(alike)} differ only in case or spaces, but count as different"
-            )
-
-
-def _missing(value: object) -> bool:
-    unequal = value != value  # true of NaN; pandas's NA answers with itself
-    blank = isinstance(value, str) and not value.strip()
-    return value is None or blank or (unequal is value and value is not False) or bool(unequal)

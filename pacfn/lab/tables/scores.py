@@ -1,64 +1,103 @@
 """scikit-learn's scores as losses, for any learner. This file needs scikit-learn."""
 
-import math
 from collections.abc import Sequence
-from difflib import get_close_matches
-from typing import Any, cast
+from contextlib import nullcontext
+from copy import copy
+from typing import Any
 
 import numpy as np
-from sklearn.metrics import get_scorer, get_scorer_names, log_loss, make_scorer
+from sklearn import metrics as m
 
-from pacfn import Concept
+from pacfn import Concept, Constant
 from pacfn._checks import brief
+from pacfn._quiet import quietly
 from pacfn._types import X, Y
 from pacfn.columns import Array, Column
-from pacfn.lab.losses import UNDEFINED, ArrayLoss, Limits, as_array, name_of
-from pacfn.lab.report.advice import is_scorer
+from pacfn.columns.labels import as_array
+from pacfn.columns.tables import TableRows
+from pacfn.estimators.fitted import Fitted
+from pacfn.estimators.library import routed
+from pacfn.estimators.refusals import Refused
+from pacfn.lab.losses import UNDEFINED, ArrayLoss, Limits, name_of
+from pacfn.lab.report.advice import check_scorer, did_you_mean
 from pacfn.lab.report.terms import Terms
 from pacfn.lab.tables.answers import Answers
 
-_NAMES = "sklearn.metrics.get_scorer_names()"
-_OF_THE_POSITIVES = ("f1", "jaccard", "precision", "recall")
-_NO_BEST_OF_ONE = ("mutual_info_score", "positive_likelihood_ratio", "max_error")
-# Metrics, by name. The first divide by the count of a class in the scored rows; the second, by
-# a count that also grows with each answer of that class.
-_OF_EACH_CLASS = ("recall", "average_precision", "balanced_accuracy", "matthews_corrcoef")
-_OF_ANSWERS_TOO = ("precision", "f1", "fbeta", "jaccard")
-_SHARES = (*_OF_EACH_CLASS[:3], *_OF_ANSWERS_TOO, "accuracy", "top_k_accuracy", "roc_auc")
+_SHARES = (m.accuracy_score, m.balanced_accuracy_score, m.top_k_accuracy_score, m.roc_auc_score)
+_OF_POSITIVES = (m.f1_score, m.fbeta_score, m.jaccard_score, m.precision_score, m.recall_score)
 
 
 class ScoreLoss(ArrayLoss):
     """1 less the score; or minus the score, if its scorer says that lower is better."""
 
     def __init__(self, scoring: object, labels: Sequence[Column[Y]]) -> None:
-        self._scorer = cast("Any", scoring if is_scorer(scoring) else get_scorer(_name(scoring)))
-        self._metric = name_of(self._scorer._score_func, "score").removesuffix("_score")
-        name = scoring if isinstance(scoring, str) else self._metric
-        self._classes = _classes(np.concatenate([as_array(each) for each in labels]))
-        if scoring in _OF_THE_POSITIVES:
-            _check_two_classes(name, self._classes)
-        self._best = 1.0 if self._scorer._sign > 0 else 0.0
-        self._tell_classes = scoring == "neg_log_loss"
-        self.terms = Terms(name.removeprefix("neg_"), is_rate=False, is_score=self._best == 1)
-        if str(getattr(self._scorer._score_func, "__module__", "")).startswith("sklearn."):
-            _check_direction(self._metric, higher_is_better=self._best == 1)
-            plain = self._scorer._kwargs.keys() <= {"average", "pos_label", "multi_class", "beta"}
-            self.counts_mistakes = plain and self._metric == "accuracy"
-            self.limits = Limits(0.0, 1.0 if plain and self._metric in _SHARES else math.inf)
+        named = {name: m.get_scorer(name) for name in m.get_scorer_names()}
+        if isinstance(scoring, str) and scoring not in named:
+            raise ValueError(
+                f"scikit-learn has no score {scoring!r}; {did_you_mean(scoring, named)}"
+            )
+        self._scorer: Any = named[scoring] if isinstance(scoring, str) else scoring
+        check_scorer(self._scorer, named)
+        metric, options, sign, _ = parts = _parts(self._scorer)
+        same = [name for name in named if _parts(named[name]) == parts]
+        name = same[0] if same else name_of(metric, "score").removesuffix("_score") or "score"
+        self._classes, self._best = _classes([*map(as_array, labels)]), float(sign > 0)
+        binary = metric in _OF_POSITIVES and options.get("average", "binary") == "binary"
+        classes = self._classes.tolist()
+        if binary and "pos_label" not in options and (len(classes) > 2 or 1 not in classes):
+            raise ValueError(
+                f"{name} needs two classes, of which 1 or True is the one that matters. Give "
+                f"labels == {brief(classes[0])}, say, or use {name}_macro for the mean over all"
+            )
+        self.terms = Terms(name.removeprefix("neg_"), is_rate=False, is_score=sign > 0)
+        plain = options.keys() <= {"average", "pos_label", "multi_class", "beta"}
+        self.counts_mistakes = plain and metric is m.accuracy_score
+        if any(metric is each._score_func for each in named.values()) or metric in _OF_POSITIVES:
+            share = metric in (*_SHARES, *_OF_POSITIVES, m.average_precision_score)
+            self.limits = Limits(0.0, 1.0 if plain and share else np.inf)
 
     def measure(self, hypothesis: Concept[X, Y], points: Column[X], labels: Array) -> float:
-        answers, scorer = Answers(hypothesis, self._classes, labels), self._scorer
-        if (labels == labels[0]).all() and self._divides_by_zero(answers, points, labels[0]):
-            return UNDEFINED
-        if self._tell_classes:  # then it has a value on rows that lack some
-            given = {"response_method": "predict_proba", "labels": answers.classes_}
-            scorer = make_scorer(log_loss, greater_is_better=False, **given)
+        params = routed(points.params, self._scorer) if type(points) is TableRows else {}
+        if any(value is NotImplemented for value in params.values()):
+            raise ValueError("the scorer asks for params for each row, and a test set has none")
+        # On rows of one class a metric may warn that it is 0/0, and put a number in its place.
+        alone = (labels == labels[0]).all()
         try:
-            return self._best - float(scorer(answers, points, labels))
+            with quietly("sklearn.metrics", action="error") if alone else nullcontext():
+                return self._best - float(self._score(hypothesis, points, labels, params))
+        except UserWarning:
+            if not alone:
+                raise
+            return UNDEFINED
+
+    def _score(self, h: Concept[X, Y], points: Column[X], y: Array, params: dict[str, Any]) -> Any:  # noqa: ANN401
+        """`scorer(model, X, y)`, on the model itself wherever that can answer."""
+        classes, scorer, failure = self._classes, self._scorer, None
+        if isinstance(h, Fitted) and h.classes:
+            own = as_array(h.classes.labels)
+            if classes.ndim == 1 and len(classes) > 2 and not h.classes.amounts:
+                classes = np.union1d(own, y)  # one that neither has would change the problem
+            if np.array_equal(own, h.classes.names):
+                try:
+                    if h.classes.amounts or y.ndim > 1 or len(own) == len(classes):
+                        return scorer(h.estimator, h.features(points), y, **params)
+                except Exception as error:  # it may refuse some rows
+                    failure = error
+        if _parts(scorer)[0] is m.log_loss:  # which then has a value on rows that lack a class
+            (scorer := copy(scorer))._kwargs = {"labels": classes} | scorer._kwargs
+        answers = Answers(h, points, classes)
+        try:
+            return scorer(answers, answers.rows, y, **params)
         except ValueError:
-            if answers.by_class and len(np.unique(labels)) < len(answers.classes_):
+            if answers.by_class and y.ndim == 1 and len(np.unique(y)) < len(classes):
                 return UNDEFINED
             raise
+        except AttributeError as error:  # it looks inside the model
+            if isinstance(h, Fitted) and not failure:
+                return scorer(h.estimator, h.features(points), y, **params)
+            if isinstance(h, Constant | Refused):
+                return UNDEFINED
+            raise failure or error from None
 
     def epsilon_for(self, score: float) -> float:
         if not self.terms.is_score:  # its sign is scikit-learn's, and may be left off
@@ -70,66 +109,19 @@ class ScoreLoss(ArrayLoss):
             )
         return round(1 - score, 15)
 
-    def _divides_by_zero(self, answers: Answers[X, Y], points: Column[X], label: object) -> bool:
-        """On rows that all have one label. scikit-learn would warn, and put 0 for 0/0."""
-        options = self._scorer._kwargs
-        if self._metric not in (*_OF_EACH_CLASS, *_OF_ANSWERS_TOO) or "zero_division" in options:
-            return False
-        of_all = self._metric in ("balanced_accuracy", "matthews_corrcoef")
-        average = options.get("average", "macro" if of_all else "binary")
-        lacking = (
-            label != options.get("pos_label", 1) if average == "binary" else average == "macro"
-        )
-        if not lacking or self._metric in _OF_EACH_CLASS:
-            return bool(lacking)
-        return bool((answers.predict(points) == label).all())
+
+def _parts(scorer: Any) -> tuple[object, dict[str, object], int, object]:  # noqa: ANN401
+    """Its metric, options, sign and response. A plain function is its own metric."""
+    if not hasattr(scorer, "_score_func"):
+        return scorer, {}, 1, None
+    return scorer._score_func, scorer._kwargs, scorer._sign, scorer._response_method
 
 
-def _name(name: object) -> str:
-    if not isinstance(name, str):
-        raise TypeError(
-            f"scoring must be a name or a scorer from make_scorer, got {brief(name)}; give a "
-            "function as loss=, which takes the labels and the predictions"
-        )
-    if name not in (names := get_scorer_names()):
-        known = {_initials(each): each for each in names[::-1]} | {each: each for each in names}
-        near = get_close_matches(name.lower(), known, 1, 0.5)
-        hint = f"did you mean {known[near[0]]!r}?" if near else f"see {_NAMES}"
-        raise ValueError(f"scikit-learn has no score {name!r}; {hint}")
-    if name in _NO_BEST_OF_ONE:
-        raise ValueError(
-            f"the best {name} is not 1, so it makes no loss by itself; give loss= a function "
-            "of labels and predictions for which lower is better"
-        )
-    return name
-
-
-def _check_direction(metric: str, higher_is_better: bool) -> None:
-    """scikit-learn's metrics say by their names which way is better."""
-    is_loss = metric.endswith(("_error", "_loss", "_deviance")) and not metric.startswith("d2_")
-    if is_loss and higher_is_better:
-        raise ValueError(
-            f"a lower {metric} is better, but this scorer takes a higher one to be; give "
-            "make_scorer greater_is_better=False"
-        )
-
-
-def _initials(name: str) -> str:
-    return "".join(word[0] for word in name.removeprefix("neg_").split("_"))
-
-
-def _classes(labels: Array) -> Array:
-    if labels.dtype.hasobject:
+def _classes(columns: list[Array]) -> Array:
+    """Where a row has several labels, each is 0 or 1, which is how scikit-learn tells the kind."""
+    if (labels := np.concatenate(columns)).dtype.hasobject:
         raise TypeError(
             "scikit-learn's scores need labels that are all ints and floats, or all text, got "
             f"{brief(labels[0])}; convert them, or give a function as loss="
         )
-    return np.unique(labels)
-
-
-def _check_two_classes(name: str, classes: Array) -> None:
-    if len(classes) > 2 or 1 not in classes.tolist():
-        raise ValueError(
-            f"{name} needs two classes, of which the one that matters is 1 or True. Give labels == "
-            f"{brief(classes.item(0))}, say, or use {name}_macro for the mean over all the classes"
-        )
+    return np.unique(labels) if labels.ndim == 1 else np.tile([0, 1], (labels.shape[1], 1))

@@ -9,6 +9,7 @@ import numpy as np
 from pacfn import _checks
 from pacfn._types import A, Listed
 from pacfn.columns import Array, Column, Items, pack
+from pacfn.columns.tables import TableRows
 from pacfn.rand.arrays.lanes import Lanes
 from pacfn.rand.arrays.layouts import Layout
 from pacfn.rand.distributions.integers import random_int
@@ -75,7 +76,8 @@ def _one_of(name: str, values: Column[A], shares: tuple[float, ...]) -> Rand[A]:
             draw=partial(_draw_choice, values, edges),
             layout=Layout(width=1, decode=partial(_decode_choice, values, edges)),
             law=Finite(values=values, weights=shares),
-            values=max(map(coordinates, values[:1000])),
+            # A table's rows are held by their numbers, and to read a sparse one makes it dense.
+            values=1 if type(values) is TableRows else max(map(coordinates, values[:1000])),
         )
     )
 

@@ -204,7 +204,7 @@ def test_a_problems_own_loss_takes_the_place_of_the_tables():
 RARE = np.arange(200.0), np.arange(200) % 25 == 0
 
 
-@pytest.mark.parametrize("scoring", ["recall", "f1", "f1_macro", "balanced_accuracy"])
+@pytest.mark.parametrize("scoring", ["recall", "f1", "matthews_corrcoef", "balanced_accuracy"])
 def test_rows_with_no_positive_have_no_score(scoring):
     perfect = lab.from_data(*RARE, lambda _: lambda x: x % 25 == 0, 0.1, scoring=scoring, horizon=9)
     with pytest.warns(UserWarning, match="had no value"):

@@ -151,11 +151,6 @@ def test_a_refusal_is_counted_in_its_own_trial_and_told_briefly():
     assert "refused" not in cautions(lab.from_data(X, Y, learn, 0.1))
 
 
-def test_labels_that_are_tuples_of_flags():
-    flags = list(zip(Y.tolist(), (X[:, 0] > 0).tolist(), strict=True))
-    assert "whole tuple" in cautions(table(GaussianNB(), labels=flags))
-
-
 def test_a_test_sets_luck_is_allowed_for_under_any_loss():
     def verdict(cut):
         pac = p.stump_pac._replace(learn_fn=lambda _: p.Stump(cut))

@@ -9,7 +9,7 @@ import numpy as np
 from pacfn import Concept, Dataset
 from pacfn._types import X, Y
 from pacfn.columns import Column, pack
-from pacfn.columns.labels import classify
+from pacfn.columns.labels import as_array, classify
 from pacfn.columns.lists import unzip
 from pacfn.columns.storage import Indices
 from pacfn.lab.losses import Loss
@@ -28,8 +28,8 @@ def worth(blocks: Indices) -> float:
 def memory(labels: Column[object], amounts: bool) -> float:
     """The correlation of each label with the next; for classes, their agreement beyond chance."""
     if amounts:
-        centred = labels.array - labels.array.mean()
-        return max(0.0, float(centred[1:] @ centred[:-1] / (centred @ centred)))
+        centred = as_array(labels) - as_array(labels).mean(axis=0)
+        return max(0.0, float((centred[1:] * centred[:-1]).sum() / (centred**2).sum()))
     chance = sum((count / len(labels)) ** 2 for count in Counter(labels).values())
     return max(0.0, (float(np.mean(labels.array[1:] == labels.array[:-1])) - chance) / (1 - chance))
 
@@ -60,7 +60,8 @@ def spread(
 def share_of_the_worst(loss: Loss, hypothesis: Concept[X, Y], examples: Dataset[X, Y]) -> float:
     """How much of the loss goes with the fiftieth of the rows whose amounts are missed by most."""
     points, labels = unzip(examples)
-    misses = abs(classify(hypothesis, points).array.astype(float) - labels.array)
+    misses = abs(as_array(classify(hypothesis, points)).astype(float) - as_array(labels))
+    misses = misses.reshape(len(labels), -1).sum(axis=1)
     rest = np.sort(misses.argsort()[: -math.ceil(_WORST * len(misses))])
     whole = loss(hypothesis, examples)
     return 1 - loss(hypothesis, pack(examples).take(rest)) / whole if len(rest) and whole else 0.0

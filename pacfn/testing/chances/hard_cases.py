@@ -19,10 +19,16 @@ from pacfn.lab.running.choosing import setting_of
 from pacfn.lab.running.run import Run
 from pacfn.lab.settings.setting import Setting
 from pacfn.rand.distributions.listed import normalised, weighted
-from pacfn.testing.candidates import Candidate, few_points, many_points, neighbour, shattered_points
-from pacfn.testing.cases import with_targets
-from pacfn.testing.reports import as_python
-from pacfn.testing.statistical import DeltaCheck, sequential_test
+from pacfn.testing.chances.candidates import (
+    Candidate,
+    few_points,
+    many_points,
+    neighbour,
+    shattered_points,
+)
+from pacfn.testing.chances.delta import DeltaCheck, sequential_test
+from pacfn.testing.inputs.cases import with_targets
+from pacfn.testing.search.reports import as_python
 
 Y = TypeVar("Y", default=bool)
 

@@ -11,8 +11,8 @@ import numpy as np
 
 from pacfn._types import X
 from pacfn.columns import Array, Column, pack
-from pacfn.columns.records import spread
-from pacfn.estimators.encoding import matrix
+from pacfn.columns.records import matrix, spread
+from pacfn.columns.storage import Indices
 
 _LEAST, _RELATIVE = 2e-7, 2.0**-22
 _OF_THE_SPREAD = 1e-3  # the most that counts as close, for points that are all crowded together
@@ -25,21 +25,16 @@ class Spacing(Generic[X]):
         numbers = self._numbers(pack(typical))
         self._most = None if numbers is None else _OF_THE_SPREAD * np.ptp(numbers, axis=0)
 
-    def stand_ins(self, points: Column[X], labels: Array) -> list[int]:
-        """Each point's own place, or that of an earlier point which it is too close to."""
-        places = list(range(len(points)))
+    def stand_ins(self, points: Column[X], labels: Array) -> Indices:
+        """Each point's own row, or that of an earlier point of another label that is too close."""
+        rows = np.arange(len(points))
         numbers = self._numbers(points) if self._most is not None and points else None
         if self._most is None or numbers is None or numbers.shape[1] != len(self._most):
-            return places
-        later, earlier = np.tril(labels[:, None] != labels).nonzero()
-        for axis, most in zip(numbers.T, self._most, strict=True):
-            reach = np.minimum(most, np.maximum(_LEAST, _RELATIVE * abs(axis)))
-            close = abs(axis[later] - axis[earlier]) <= reach[later]
-            later, earlier = later[close], earlier[close]
-        for at, other in zip(later.tolist(), earlier.tolist(), strict=True):
-            if places[other] == other:
-                places[at] = other
-        return places
+            return rows
+        clusters = np.stack([*map(_clusters, numbers.T, self._most)], axis=1)
+        _, firsts, which = np.unique(clusters, axis=0, return_index=True, return_inverse=True)
+        earliest = firsts[which.ravel()]
+        return np.where(labels != labels[earliest], earliest, rows)
 
     def _numbers(self, points: Column[X]) -> Array | None:
         with suppress(ValueError):  # they are of different lengths
@@ -47,3 +42,10 @@ class Spacing(Generic[X]):
             if numbers.dtype.kind in self._kinds and np.isfinite(numbers).all():
                 return numbers.astype(float)
         return None
+
+
+def _clusters(axis: Array, most: float) -> Indices:
+    """A number for each value, which it shares with its neighbours if they are too close."""
+    values, which = np.unique(axis, return_inverse=True)
+    reach = np.minimum(most, np.maximum(_LEAST, _RELATIVE * abs(values)))
+    return np.cumsum(np.diff(values, prepend=values[0]) > reach, dtype=np.intp)[which]

@@ -1,27 +1,30 @@
-"""Hypothesis's choices at the leaves of a `Rand`. These are what it saves, replays and shrinks.
+"""All that pacfn uses of Hypothesis's internals: chiefly, choices at the leaves of a `Rand`.
 
-A leaf is recorded as the place of its value, however that place was thought of. So an end or a tie
-shrinks as any other value does. That takes a weighted draw, which `st.integers` does not offer, so
-this file alone uses Hypothesis's `ConjectureData`.
+Choices are what Hypothesis saves, replays and shrinks. A leaf is recorded as the index of its
+value, however that was thought of. So an end or a tie shrinks as any other value does. That takes
+a weighted draw, which `st.integers` does not offer.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from itertools import count
 from random import Random
 from typing import TYPE_CHECKING
 
-from hypothesis import reject
+from hypothesis import core, reject
 from hypothesis import strategies as st
+from hypothesis.control import current_build_context
+from hypothesis.reporting import with_reporter
 
 from pacfn._types import A, X
 from pacfn.rand.picking import Picker
 from pacfn.rand.scales import Scale
-from pacfn.testing.proposals import Proposer
+from pacfn.testing.inputs.proposals import Proposer
 
 if TYPE_CHECKING:
     from hypothesis.internal.conjecture.data import ConjectureData
 
-_TAKEN = 0.93  # the share of the proposed places that Hypothesis takes
+_TAKEN = 0.93  # the share of the proposed indices that Hypothesis takes
 _LOOPING = 100  # more leaves than were proposed: a loop that its simplest choices never end
 _BYTES = 3000  # of choices in one case. Hypothesis gives up on a case at 8,192.
 
@@ -46,7 +49,7 @@ class Chooser:
             return proposed
         return self._data.draw_integer(low, high, weights={proposed: _TAKEN})
 
-    def members(self, sizes: range, random: Random) -> bytes:
+    def small_numbers(self, sizes: range, random: Random) -> bytes:
         """Many small numbers as one choice, which shrinks far sooner than hundreds of choices."""
         if not sizes[-1]:
             return b""
@@ -70,18 +73,18 @@ class Chooser:
     def value(
         self, picker: Picker[X], proposer: Proposer, wanted: Callable[[X], bool] | None = None
     ) -> X:
-        proposed = proposer.propose(picker, wanted).places
-        places, leaves = list[int](), list[object]()
+        proposed = proposer.propose(picker, wanted).indices
+        indices, leaves = list[int](), list[object]()
 
         def pick(scale: Scale) -> object:
-            if (at := len(places)) > 2 * len(proposed) + _LOOPING:
+            if (at := len(indices)) > 2 * len(proposed) + _LOOPING:
                 reject()
-            place = proposed[at] if at < len(proposed) else scale.typical(proposer.random.random())
-            # The place shrinks to the least that fails, and the level then rounds it off.
-            place = self.integer(scale.first, scale.last, scale.within(place))
-            level = self.integer(0, scale.levels, scale.level_of(place))
-            places.append(scale.rounded(place, level))
-            leaves.append(scale.value(places[-1], proposer.landmarks))
+            index = proposed[at] if at < len(proposed) else scale.typical(proposer.random.random())
+            # The index shrinks to the least that fails, and the precision then rounds it off.
+            index = self.integer(scale.first, scale.last, scale.within(index))
+            precision = self.integer(0, scale.finest, scale.precision_of(index))
+            indices.append(scale.rounded(index, precision))
+            leaves.append(scale.value(indices[-1], proposer.target_numbers))
             return leaves[-1]
 
         def instead(seeds: Scale) -> object:
@@ -91,7 +94,7 @@ class Chooser:
             return seeds.value(seed)
 
         value = picker.value(pick, instead)
-        proposer.remember(places, leaves)
+        proposer.remember(indices, leaves)
         return value
 
 
@@ -107,3 +110,20 @@ class Chosen(st.SearchStrategy[A]):
 
     def __repr__(self) -> str:
         return self._name
+
+
+@contextmanager
+def gathering_notes(notes: list[str]) -> Iterator[None]:
+    """Keep what `hypothesis.note` is told, which it otherwise does only for the last case."""
+    context = current_build_context()
+    final, context.is_final = context.is_final, True
+    try:
+        with with_reporter(lambda note: notes.append(str(note))):
+            yield
+    finally:
+        context.is_final = final
+
+
+def forget_seeds() -> None:
+    """In a forked process. Else each would go on from its parent's seed, and try the same cases."""
+    core.threadlocal._hypothesis_global_random = None

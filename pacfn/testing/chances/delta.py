@@ -12,7 +12,7 @@ from pacfn.lab.report.cautions import estimated_luck
 from pacfn.lab.report.terms import Risk, Terms
 from pacfn.lab.running.choosing import setting_of
 from pacfn.lab.running.run import Run, no_trial_has_a_value, warn_of_arguments
-from pacfn.testing.sequential import Check, Verdict, settle
+from pacfn.testing.chances.sequential import Check, Verdict, settle
 
 _PATIENCE = 1000  # trials with no value, after which none is expected
 

@@ -6,9 +6,9 @@ from pacfn import Distribution
 from pacfn._types import Int, X, Y
 from pacfn.lab import Learnable
 from pacfn.rand.picking import Picker
-from pacfn.testing.cases import Cases
-from pacfn.testing.choices import Chosen
-from pacfn.testing.proposals import Proposer
+from pacfn.testing.inputs.cases import Cases, Labels, Wanted
+from pacfn.testing.inputs.hypothesis_internals import Chosen
+from pacfn.testing.inputs.proposals import Proposer
 
 
 def values(distribution: Distribution[X]) -> st.SearchStrategy[X]:
@@ -36,5 +36,6 @@ def datasets(
     `min_size` to `max_size` examples, which is 400 by default. If `noisy`, the problem's noise
     flips some labels.
     """
-    cases = Cases(pac, points, min_size, max_size, noisy)
+    labels: Labels = "noisy" if noisy else "clean"
+    cases = Cases(pac, Wanted(labels), points, min_size, max_size)
     return cases.strategy().map(lambda case: list(case.examples))

@@ -1,0 +1,1 @@
+"""The laws that a learner may obey, and the two ways to check them."""

@@ -1,0 +1,217 @@
+"""One law at a time, on a problem's own points and targets. Each raises an `AssertionError`.
+
+Every check takes the same keywords:
+    settings: Hypothesis's, in place of its active profile.
+    points: a Hypothesis strategy, in place of the problem's distribution.
+    min_size, max_size: the fewest and the most examples in a dataset; 0 and 400 by default.
+    examples: datasets to try first, such as one from an earlier report.
+    tolerance: how far apart two amounts may be, as a share of the largest that is expected.
+    timeout: the seconds that one fit, or one batch of predictions, may take. The check runs in a
+        forked process, so that it can be stopped. With None it runs in this one.
+"""
+
+from collections.abc import Iterable
+from functools import partial
+
+import hypothesis
+from hypothesis.strategies import SearchStrategy
+
+from pacfn import Dataset, Learner, PACTuple, _checks, eval_rand, mk_std_gen, sample_from
+from pacfn._types import Int, X, Y
+from pacfn.columns.labels import holds
+from pacfn.lab import Learnable
+from pacfn.testing.inputs.cases import Cases, Wanted
+from pacfn.testing.inputs.contents import copies
+from pacfn.testing.laws import fitting, purity, symmetries
+from pacfn.testing.search.bench import TIMEOUT, TOLERANCE
+from pacfn.testing.search.stages import Limits, Search
+
+
+def assert_consistent(
+    pac: Learnable[X, Y],
+    *,
+    settings: hypothesis.settings | None = None,
+    points: SearchStrategy[X] | None = None,
+    min_size: Int = 0,
+    max_size: Int | None = None,
+    examples: Iterable[Dataset[X, Y]] = (),
+    tolerance: float = TOLERANCE,
+    timeout: float | None = TIMEOUT,
+) -> None:
+    """Fail unless the hypothesis gets every training example right, on each dataset tried.
+
+    The labels are the target's own, even if the problem has noise.
+    """
+    __tracebackhide__ = True
+    cases = Cases(pac, Wanted("clean"), points, min_size, max_size)
+    _assert(
+        Search(
+            "consistent", fitting.fits_its_examples, cases, Limits.of(settings, tolerance, timeout)
+        ),
+        examples,
+    )
+
+
+def assert_no_false_positives(
+    pac: Learnable[X, bool],
+    *,
+    settings: hypothesis.settings | None = None,
+    points: SearchStrategy[X] | None = None,
+    min_size: Int = 0,
+    max_size: Int | None = None,
+    examples: Iterable[Dataset[X, bool]] = (),
+    tolerance: float = TOLERANCE,
+    timeout: float | None = TIMEOUT,
+) -> None:
+    """Fail if the hypothesis is found to be true at a point where the target is false.
+
+    The labels are the target's own, even if the problem has noise.
+    """
+    __tracebackhide__ = True
+    cases = Cases(pac, Wanted("clean"), points, min_size, max_size)
+    if points is None:
+        _check_two_classes(cases.pac)
+    _assert(
+        Search(
+            "no false positives",
+            fitting.has_no_false_positive,
+            cases,
+            Limits.of(settings, tolerance, timeout),
+        ),
+        examples,
+    )
+
+
+def assert_monotone(
+    pac: Learnable[X, Y],
+    *,
+    settings: hypothesis.settings | None = None,
+    points: SearchStrategy[X] | None = None,
+    min_size: Int = 0,
+    max_size: Int | None = None,
+    examples: Iterable[Dataset[X, Y]] = (),
+    tolerance: float = TOLERANCE,
+    timeout: float | None = TIMEOUT,
+) -> None:
+    """Fail if adding training examples is found to turn a right prediction into a wrong one.
+
+    The labels are the target's own, even if the problem has noise.
+    """
+    __tracebackhide__ = True
+    cases = Cases(pac, Wanted("clean"), points, min_size, max_size)
+    _assert(
+        Search(
+            "monotone", fitting.makes_no_new_mistake, cases, Limits.of(settings, tolerance, timeout)
+        ),
+        examples,
+    )
+
+
+def assert_order_invariant(
+    pac: Learnable[X, Y],
+    *,
+    settings: hypothesis.settings | None = None,
+    points: SearchStrategy[X] | None = None,
+    min_size: Int = 0,
+    max_size: Int | None = None,
+    examples: Iterable[Dataset[X, Y]] = (),
+    tolerance: float = TOLERANCE,
+    timeout: float | None = TIMEOUT,
+) -> None:
+    """Fail if shuffling the training examples is found to change a prediction, other than at a tie.
+
+    If the problem has noise, some labels are flipped.
+    """
+    __tracebackhide__ = True
+    cases = Cases(pac, Wanted("noisy"), points, min_size, max_size)
+    _assert(
+        Search("order", symmetries.order, cases, Limits.of(settings, tolerance, timeout)), examples
+    )
+
+
+def assert_agrees(
+    pac: Learnable[X, Y],
+    reference: Learner[X, Y],
+    *,
+    settings: hypothesis.settings | None = None,
+    points: SearchStrategy[X] | None = None,
+    min_size: Int = 0,
+    max_size: Int | None = None,
+    examples: Iterable[Dataset[X, Y]] = (),
+    tolerance: float = TOLERANCE,
+    timeout: float | None = TIMEOUT,
+) -> None:
+    """Fail if the problem's learner and `reference`, another learner, are found to predict apart.
+
+    If the problem has noise, some labels are flipped.
+    """
+    __tracebackhide__ = True
+    cases = Cases(pac, Wanted("noisy"), points, min_size, max_size)
+    judge = partial(fitting.agrees_with, _learner(reference))
+    _assert(Search("agrees", judge, cases, Limits.of(settings, tolerance, timeout)), examples)
+
+
+def assert_erm(
+    pac: Learnable[X, Y],
+    reference: Learner[X, Y],
+    *,
+    settings: hypothesis.settings | None = None,
+    points: SearchStrategy[X] | None = None,
+    min_size: Int = 0,
+    max_size: Int | None = None,
+    examples: Iterable[Dataset[X, Y]] = (),
+    tolerance: float = TOLERANCE,
+    timeout: float | None = TIMEOUT,
+) -> None:
+    """Fail if the learner is found to get more of its examples wrong than `reference` does.
+
+    The labels are any at all, and a point may come twice. ERM is empirical risk minimisation.
+    """
+    __tracebackhide__ = True
+    cases = Cases(pac, Wanted("any"), points, min_size, max_size)
+    judge = partial(fitting.fits_as_well_as, _learner(reference))
+    _assert(Search("erm", judge, cases, Limits.of(settings, tolerance, timeout)), examples)
+
+
+def assert_pure(
+    pac: Learnable[X, Y],
+    *,
+    settings: hypothesis.settings | None = None,
+    points: SearchStrategy[X] | None = None,
+    min_size: Int = 0,
+    max_size: Int | None = None,
+    examples: Iterable[Dataset[X, Y]] = (),
+    tolerance: float = TOLERANCE,
+    timeout: float | None = TIMEOUT,
+) -> None:
+    """Fail, and say why, unless the learner and its concepts are functions that change nothing.
+
+    It fails if the learner gives two different concepts for one dataset, keeps something between
+    calls, changes its examples, or returns a concept whose answer changes when it is asked again.
+    If the problem has noise, some labels are flipped.
+    """
+    __tracebackhide__ = True
+    cases = Cases(pac, Wanted("noisy"), points, min_size, max_size)
+    _assert(Search("pure", purity.pure, cases, Limits.of(settings, tolerance, timeout)), examples)
+
+
+def _assert(search: Search[X, Y], examples: Iterable[Dataset[X, Y]]) -> None:
+    __tracebackhide__ = True
+    if failure := search.run(examples):
+        raise AssertionError(failure.report)
+
+
+def _learner(reference: Learner[X, Y]) -> Learner[X, Y]:
+    if not _checks.is_function(reference):
+        raise TypeError(
+            "reference must be a learner, which is a function from examples to a concept (a "
+            f"PACTuple's is its .learn_fn), got {_checks.brief(reference)}"
+        )
+    return reference
+
+
+def _check_two_classes(pac: PACTuple[X, bool]) -> None:
+    """Other labels are a misuse of the check, and no fault of the learner's."""
+    gen = mk_std_gen(0)
+    points = eval_rand(sample_from(300, pac.distribution), gen)
+    holds(eval_rand(pac.generate_concept, gen), copies(points))

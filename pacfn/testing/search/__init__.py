@@ -1,0 +1,1 @@
+"""The search for the least dataset that breaks a law, and its report."""
