@@ -3,13 +3,13 @@
 `pacfn.bounds` has the formulas, `pacfn.lab` the measurements, and `pacfn.testing` the test kit.
 """
 
-from pacfn import _starting  # noqa: F401  # before the slow imports
+from pacfn._base import starting as _starting  # noqa: F401  # before the slow imports
 
 # isort: split
-from pacfn import _moved  # noqa: F401  # importing it serves the old module names
-from pacfn._vectorized import vectorized
-from pacfn._version import __version__
+from pacfn import _old_pickles
+from pacfn._base.version import __version__
 from pacfn.columns import Sample
+from pacfn.columns.vectorized import vectorized
 from pacfn.concepts.boxes import (
     Box,
     Point,
@@ -102,6 +102,8 @@ from pacfn.rand.sampling import eval_rand, eval_rand_io, run_rand
 from pacfn.rand.sequences import sequence, traverse, tuple_of, vector_of
 from pacfn.rand.stdgen import StdGen, mk_std_gen, split
 from pacfn.tracing import traced
+
+_old_pickles.lead_to_new_homes()
 
 __all__ = [
     "BoolVector",

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Generic, TypeAlias, final
 
-from pacfn._checks import brief, is_function
-from pacfn._types import X, Y
+from pacfn._base.checks import brief, is_function
+from pacfn._base.types import X, Y
 from pacfn.rand.monad import Rand, current_gen, fork, then
 from pacfn.rand.sampling import eval_rand
 from pacfn.rand.stdgen import StdGen, behind, split

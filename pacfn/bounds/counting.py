@@ -6,7 +6,7 @@ from math import log
 
 import numpy as np
 
-from pacfn._checks import whole
+from pacfn._base.checks import whole
 from pacfn.bounds.sums import MAX_TERMS, log_choose, log_sum
 from pacfn.bounds.upper import _Binomial, _OverDim, _OverSize, box_binomial, vc_deviation
 

@@ -5,8 +5,8 @@ from bisect import bisect_left
 
 import numpy as np
 
-from pacfn._checks import chance, fraction, whole
-from pacfn._types import Int
+from pacfn._base.checks import chance, fraction, whole
+from pacfn._base.types import Int
 from pacfn.columns import Array
 
 _MAX_M = 10**12

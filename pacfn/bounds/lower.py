@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from pacfn._checks import whole
+from pacfn._base.checks import whole
 from pacfn.bounds.solvers import Relation
 from pacfn.bounds.sums import log_choose
 from pacfn.bounds.upper import box_binomial

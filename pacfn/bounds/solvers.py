@@ -6,8 +6,8 @@ from abc import ABC, abstractmethod
 from math import log
 from typing import ClassVar, Literal, TypeAlias
 
-from pacfn._checks import fraction, whole
-from pacfn._types import Int
+from pacfn._base.checks import fraction, whole
+from pacfn._base.types import Int
 
 Quantity: TypeAlias = Literal["error", "excess", "gap"]
 """What ε limits: the error, its excess over the best in the class, or over the training error."""

@@ -9,7 +9,7 @@ from abc import abstractmethod
 from dataclasses import dataclass
 from math import log
 
-from pacfn._checks import brief, noise_rate, whole
+from pacfn._base.checks import brief, noise_rate, whole
 from pacfn.bounds.solvers import Bound
 from pacfn.bounds.sums import binomial_mass
 

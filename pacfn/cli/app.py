@@ -9,7 +9,8 @@ from typing import Annotated
 
 import typer
 
-from pacfn import __version__, _starting
+from pacfn import __version__
+from pacfn._base import starting
 from pacfn.cli import failures
 from pacfn.cli.commands.bound import bound
 from pacfn.cli.commands.complexity import complexity
@@ -69,7 +70,7 @@ def run(args: list[str]) -> int:
         warnings.showwarning = lambda message, *_, **__: terminal.tell(f"warning: {message}")
         warnings.simplefilter("ignore", Caution)  # the commands print those themselves
         try:
-            _starting.started()
+            starting.started()
             return int(app(args or ["--help"], prog_name="pacfn", standalone_mode=False) or 0)
         except KeyboardInterrupt:
             return 130

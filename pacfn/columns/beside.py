@@ -5,8 +5,8 @@ from typing import Any, cast
 
 import numpy as np
 
-from pacfn import _checks
-from pacfn._checks import brief
+from pacfn._base import checks
+from pacfn._base.checks import brief
 from pacfn.columns.labels import several
 from pacfn.columns.lists import transpose
 from pacfn.columns.storage import Column, Indices, Rows, pack
@@ -30,7 +30,7 @@ def column_of(what: str, values: Iterable[object], features: object, rows: int) 
         column = pack(values if isinstance(values, np.ndarray) else as_values(values))
     if what == "label" and all(isinstance(x, list | np.ndarray) for x in column[:1]):
         column = pack(
-            [tuple(map(_checks.plain, x)) if np.ndim(x) else x for x in cast("Any", column)]
+            [tuple(map(checks.plain, x)) if np.ndim(x) else x for x in cast("Any", column)]
         )
         shape = (0, 2)
     for field in column.fields if type(column) is Rows else ():
@@ -44,7 +44,7 @@ def column_of(what: str, values: Iterable[object], features: object, rows: int) 
     if len(column) != rows:
         raise ValueError(f"there are {rows:,} rows of features, but {len(column):,} {what}s")
     if _in_two_orders(features, values):
-        _checks.warn(f"features and {what}s have one index in two orders; rows pair by position")
+        checks.warn(f"features and {what}s have one index in two orders; rows pair by position")
     if column.array.dtype.hasobject or np.isnan(column.array).any():
         _check_values(what, column)
     return column
@@ -59,14 +59,14 @@ def _check_values(what: str, column: Column[object]) -> None:
     for row, value in enumerate(column):
         if isinstance(value, list | np.ndarray):
             raise TypeError(f"each row needs one {what}, and row {row} (from 0) has {brief(value)}")
-        if _missing(_checks.plain(value)):
+        if _missing(checks.plain(value)):
             raise ValueError(f"the {what} of row {row} (from 0) is missing: {brief(value)}")
     spellings: dict[str, list[object]] = {}
     for each in dict.fromkeys(column):
         spellings.setdefault("".join(str(each).split()).casefold(), []).append(each)
     for alike in spellings.values():
         if len(alike) > 1:
-            _checks.warn(
+            checks.warn(
                 f"the {what}s {brief(alike)} differ only in case or spaces, but count as different"
             )
 

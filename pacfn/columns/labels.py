@@ -5,8 +5,8 @@ from typing import Any, cast
 
 import numpy as np
 
-from pacfn._checks import Undrawn, brief, plain
-from pacfn._types import X, Y
+from pacfn._base.checks import Undrawn, brief, plain
+from pacfn._base.types import X, Y
 from pacfn.columns.lists import fmap, unzip
 from pacfn.columns.storage import Array, Column, Flat, Mask, Rows, Scalars, dtype_kind, pack
 

@@ -7,8 +7,8 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from pacfn._checks import brief, plain
-from pacfn._types import A, B
+from pacfn._base.checks import brief, plain
+from pacfn._base.types import A, B
 from pacfn.columns.forms import on_columns, on_folds
 from pacfn.columns.records import held_apart, records
 from pacfn.columns.storage import Column, Flat, Lazy, Mask, Rows, pack

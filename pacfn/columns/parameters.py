@@ -3,7 +3,7 @@
 from dataclasses import Field
 from typing import Any, ClassVar
 
-from pacfn._checks import brief, plain
+from pacfn._base.checks import brief, plain
 from pacfn.columns.labels import bit
 
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, cast, final
 
 import numpy as np
 
-from pacfn._types import A_co
+from pacfn._base.types import A_co
 from pacfn.columns.storage import Array, Column, Flat, Items, Places, Rows, by_position, dtype_kind
 
 

@@ -12,8 +12,8 @@ from typing import Any, TypeAlias, cast, final, overload
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from pacfn import _checks
-from pacfn._types import A, A_co, B
+from pacfn._base import checks
+from pacfn._base.types import A, A_co, B
 
 Array: TypeAlias = NDArray[Any]  # the dtype is known only at run time; users see Python values
 Mask: TypeAlias = NDArray[np.bool_]
@@ -272,7 +272,7 @@ def compared(xs: Column[float], *ends: float) -> Array:
     """The narrowest array of `xs` that compares with these numbers exactly as Python would."""
     for end in ends:
         if type(end) is not float:
-            wide = any(type(each) is int and abs(each) > _checks.EXACT for each in ends)
+            wide = any(type(each) is int and abs(each) > checks.EXACT for each in ends)
             return _plain(xs.array.astype(object) if wide else xs.array)
     if type(xs) is not Lazy or xs.kind == "O":
         array = xs.array
@@ -282,7 +282,7 @@ def compared(xs: Column[float], *ends: float) -> Array:
 
 
 def _plain(array: Array) -> Array:
-    return _objects([_checks.plain(x) for x in array]) if array.dtype.hasobject else array
+    return _objects([checks.plain(x) for x in array]) if array.dtype.hasobject else array
 
 
 def dtype_kind(column: Column[object]) -> str:
@@ -298,7 +298,7 @@ def pack(xs: Iterable[A]) -> Column[A]:
     """The same values as a column, read once. Any that an array would alter stay objects."""
     if type(xs) is Flat or type(xs) is Rows or type(xs) is Lazy or isinstance(xs, Column):
         return xs  # the first three tests are quicker than the last, and trials make many
-    items: list[Any] = xs if type(xs) is list else _checks.listed(xs)
+    items: list[Any] = xs if type(xs) is list else checks.listed(xs)
     types = list(map(type, items))
     # Counting is quicker than hashing, and the items are nearly always of one type.
     kinds = {types[0]} if types and types.count(types[0]) == len(types) else set(types)
@@ -307,7 +307,7 @@ def pack(xs: Iterable[A]) -> Column[A]:
     width = _WIDTHS.get(types[0]) if len(kinds) == 1 else None
     # Larger integers would be rounded when an array compares them with a float.
     if width and (
-        width is not np.int64 or -_checks.EXACT <= min(items) <= max(items) <= _checks.EXACT
+        width is not np.int64 or -checks.EXACT <= min(items) <= max(items) <= checks.EXACT
     ):
         array: Array = np.array(items, width)
         if width is float and np.isnan(array).any():

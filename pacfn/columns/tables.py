@@ -14,8 +14,8 @@ from typing import Any, cast, final
 
 import numpy as np
 
-from pacfn._checks import brief, plain
-from pacfn._types import A, A_co
+from pacfn._base.checks import brief, plain
+from pacfn._base.types import A, A_co
 from pacfn.columns.storage import Column, Indices, Places
 
 _AT_ONCE = 256  # rows that are converted together

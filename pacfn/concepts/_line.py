@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pacfn._checks import brief
+from pacfn._base.checks import brief
 from pacfn.columns import Array, Column, Flat
 from pacfn.columns.labels import truths
 from pacfn.columns.lists import ordered, select, unzip

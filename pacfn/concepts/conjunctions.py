@@ -13,7 +13,7 @@ from enum import Enum
 from itertools import repeat
 from typing import TypeAlias, assert_never, final
 
-from pacfn._checks import brief, dimension
+from pacfn._base.checks import brief, dimension
 from pacfn.concepts.constants import never
 from pacfn.concepts.intervals import get_positive_points
 from pacfn.concepts.shapes import ConceptClass

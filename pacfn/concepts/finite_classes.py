@@ -3,15 +3,15 @@
 from collections.abc import Iterable, Sequence
 from functools import partial
 
-from pacfn import _checks
-from pacfn._types import X, Y
+from pacfn._base import checks
+from pacfn._base.types import X, Y
 from pacfn.columns import pack
 from pacfn.pac import Concept, Dataset, Learner, error_of
 
 
 def erm(hypotheses: Iterable[Concept[X, Y]]) -> Learner[X, Y]:
     """The learner that picks the hypothesis with the fewest mistakes. Ties go to the first."""
-    listed = tuple(_checks.listed(hypotheses))
+    listed = tuple(checks.listed(hypotheses))
     if not listed:
         raise ValueError("erm needs at least one hypothesis, got none")
     return partial(_best, listed)

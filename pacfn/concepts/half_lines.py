@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import final
 
-from pacfn._checks import plain
+from pacfn._base.checks import plain
 from pacfn.columns import Column, Flat
 from pacfn.columns.forms import on_columns
 from pacfn.columns.lists import maximum, minimum

@@ -7,7 +7,7 @@ from typing import Any, final
 
 import numpy as np
 
-from pacfn._checks import brief, chance, dimension
+from pacfn._base.checks import brief, chance, dimension
 from pacfn.columns import Array, Column, Flat, pack
 from pacfn.columns.forms import on_columns
 from pacfn.columns.labels import truths

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeAlias, final
 
-from pacfn._checks import dimension
+from pacfn._base.checks import dimension
 from pacfn.columns import Column
 from pacfn.columns.forms import on_columns
 from pacfn.columns.labels import label

@@ -6,8 +6,8 @@ from typing import final
 
 import numpy as np
 
-from pacfn import _checks
-from pacfn._toolz import partition
+from pacfn._base import checks
+from pacfn._base.toolz import partition
 from pacfn.columns import Column, Flat, pack
 from pacfn.columns.forms import on_columns
 from pacfn.columns.parameters import number
@@ -34,14 +34,14 @@ class IntervalUnion:
         object.__setattr__(self, "intervals", tuple(map(_ends, intervals)))
 
     def __call__(self, x: float) -> bool:
-        return any(lower <= _checks.plain(x) <= upper for lower, upper in self.intervals)
+        return any(lower <= checks.plain(x) <= upper for lower, upper in self.intervals)
 
 
 def _ends(interval: tuple[float, float] | Interval) -> tuple[float, float]:
     ends = (interval.lower, interval.upper) if isinstance(interval, Interval) else interval
     if not isinstance(ends, Iterable) or len(pair := tuple(ends)) != 2:
         raise TypeError(
-            f"expected an Interval or a pair (lower, upper), got {_checks.brief(interval)}"
+            f"expected an Interval or a pair (lower, upper), got {checks.brief(interval)}"
         )
     return number(pair[0]), number(pair[1])
 
@@ -74,7 +74,7 @@ def _between(ends: Iterable[float]) -> Concept[float, bool]:
 
 
 def random_k_intervals(k: int) -> Distribution[Concept[float, bool]]:
-    return sample_from(2 * _checks.dimension(k), random_float).map(_between)
+    return sample_from(2 * checks.dimension(k), random_float).map(_between)
 
 
 def learn_k_intervals(k: int) -> Learner[float, bool]:
@@ -85,7 +85,7 @@ def learn_k_intervals(k: int) -> Learner[float, bool]:
     >>> learn_k_intervals(2)([(1.0, True), (2.0, False), (3.0, True), (4.0, True)])
     IntervalUnion(intervals=((1.0, 1.0), (3.0, 4.0)))
     """
-    return _Learner(_checks.whole("k", k, 1, _checks.MAX_DIM))
+    return _Learner(checks.whole("k", k, 1, checks.MAX_DIM))
 
 
 @dataclass(frozen=True)
@@ -93,7 +93,7 @@ class _Learner(TrialAware[float, bool]):
     k: int
 
     def check_size(self, m: int) -> None:
-        _checks.whole("examples times k", m * self.k, 0, _MAX_TABLE)
+        checks.whole("examples times k", m * self.k, 0, _MAX_TABLE)
 
     def __call__(self, data_list: Dataset[float, bool]) -> Concept[float, bool]:
         examples = pack(data_list)

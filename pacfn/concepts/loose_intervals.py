@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass
 from typing import final
 
-from pacfn._checks import plain
-from pacfn._toolz import sliding_window
+from pacfn._base.checks import plain
+from pacfn._base.toolz import sliding_window
 from pacfn.columns import Column, Flat, pack
 from pacfn.columns.forms import on_columns
 from pacfn.columns.lists import maximum, minimum, select

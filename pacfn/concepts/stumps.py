@@ -6,7 +6,7 @@ from typing import final
 
 import numpy as np
 
-from pacfn._checks import plain
+from pacfn._base.checks import plain
 from pacfn.columns import Column, Flat
 from pacfn.columns.forms import on_columns
 from pacfn.columns.parameters import Parameters

@@ -4,8 +4,8 @@ from typing import Generic, NamedTuple, TypeAlias, cast
 
 import numpy as np
 
-from pacfn._checks import brief
-from pacfn._types import A, Y
+from pacfn._base.checks import brief
+from pacfn._base.types import A, Y
 from pacfn.columns import Array, Column, Flat, Rows, pack
 from pacfn.columns.labels import Quantities, as_array, several, truths
 
@@ -55,13 +55,13 @@ class Classes(NamedTuple, Generic[Y]):
 
     def as_known_to(self, model: object) -> "Classes[Y]":
         """A frozen model has classes of its own, and to a self-training one -1 is none."""
-        if several(self.labels) or self.labels != self.names.tolist():
+        if self.names.ndim > 1 or self.labels != self.names.tolist():
             return self
         known = np.asarray(getattr(model, "classes_", self.names))
         return self if set(known) <= set(self.names) else Classes.of(pack(known.tolist()))
 
     def encode(self, labels: Column[Y]) -> Array:
-        if several(self.labels):
+        if self.names.ndim > 1:
             return as_array(labels)
         if self.labels.array.dtype == bool:
             return self.names[truths(labels).astype(np.intp)]
@@ -72,8 +72,8 @@ class Classes(NamedTuple, Generic[Y]):
 
     def decode(self, predictions: Array) -> Column[Y]:
         """From a row for each point."""
-        if fields := several(self.labels):
-            pairs = zip(fields, predictions.T, strict=True)
+        if self.names.ndim > 1:
+            pairs = zip(several(self.labels), predictions.T, strict=True)
             return Rows(tuple(self._like(field, column) for field, column in pairs))
         order, flat = self.names.argsort(), predictions.reshape(len(predictions))
         places = order[self.names.searchsorted(flat, sorter=order).clip(max=len(order) - 1)]

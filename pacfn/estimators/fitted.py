@@ -7,8 +7,8 @@ from typing import Any, Generic, Never, Protocol, cast, final
 
 import numpy as np
 
-from pacfn import _checks
-from pacfn._types import A, Y
+from pacfn._base import checks
+from pacfn._base.types import A, Y
 from pacfn.columns import Array, Column, Flat, pack
 from pacfn.columns.failing import failing_rows, fails
 from pacfn.columns.forms import on_columns
@@ -54,7 +54,7 @@ class Fitted(Generic[Y]):
             rows = points.features if type(points) is TableRows else self.like.holding(points)
             return cast("Array", rows.data)
         if type(points) is TableRows and points.table.features.has_categories:
-            _checks.warn(_LOST_TYPES)
+            checks.warn(_LOST_TYPES)
         return matrix(points)
 
     def predict(self, points: Column[object]) -> Column[Y]:
@@ -101,7 +101,7 @@ def estimator_of(hypothesis: Callable[[Never], object], kind: type[A]) -> A:
     model = hypothesis.estimator if isinstance(hypothesis, Fitted) else hypothesis
     if not isinstance(model, kind):
         raise TypeError(
-            f"expected a fitted {kind.__name__}, but this hypothesis is {_checks.brief(model)}"
+            f"expected a fitted {kind.__name__}, but this hypothesis is {checks.brief(model)}"
         )
     return model
 

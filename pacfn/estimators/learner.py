@@ -9,9 +9,9 @@ from typing import Any, final
 
 import numpy as np
 
-from pacfn._checks import brief, is_function
-from pacfn._quiet import quietly
-from pacfn._types import X, Y
+from pacfn._base.checks import brief, is_function
+from pacfn._base.quiet import quietly
+from pacfn._base.types import X, Y
 from pacfn.columns import Array, Column, pack
 from pacfn.columns.labels import labels_in
 from pacfn.columns.lists import unzip
@@ -114,9 +114,7 @@ class Estimator:
     ) -> Fitted[Y]:
         """By the first form of the data that the model takes, or else with its first error."""
         model, errors = fresh_model(self.factory) if model is None else model, list[Exception]()
-        params = {}
-        if type(points) is TableRows:
-            params = library.routed(points.params, points.table.scorer, model)
+        params = library.routed(points, model)
         for classes in _forms_of_labels(model, labels, self.labels):
             for like in _forms_of_points(points):
                 fitted = Fitted(fresh_model(self.factory) if errors else model, like, classes)

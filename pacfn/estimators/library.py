@@ -6,7 +6,8 @@ from copy import deepcopy
 from itertools import count
 from typing import Any
 
-from pacfn._types import A
+from pacfn._base.types import A
+from pacfn.columns.tables import TableRows
 
 _OF_LABEL_ONE = ("f1", "jaccard", "precision", "recall", "average_precision")
 
@@ -75,22 +76,21 @@ def _tags(model: object) -> object:
         return None
 
 
-def routed(params: dict[str, object], scorer: object, model: object = None) -> dict[str, Any]:
-    """The arguments for the model's `fit`; with no model, the scorer's. As in `cross_val_score`."""
-    if not (params and sys.modules.get("sklearn")):
+def routed(points: object, model: object = None) -> dict[str, Any]:
+    """These rows' `params` for the model's `fit`, or with none, the scorer's."""
+    if type(points) is not TableRows or not (params := points.params):
+        return {}
+    sklearn, scorer = sys.modules.get("sklearn"), points.table.scorer
+    if not (sklearn and sklearn.get_config()["enable_metadata_routing"]):
         return {} if model is None else params
-    from sklearn import get_config
     from sklearn.utils import metadata_routing as routing
 
-    if not get_config()["enable_metadata_routing"]:
-        return {} if model is None else params
     if scorer is None and routing.get_routing_for_object(model).consumes("score", params):
         raise ValueError("the model's score asks for params, so give scoring= a scorer that does")
     router = routing.MetadataRouter(owner="from_data")
     for name, each in {"fit": model, "score": scorer}.items():
-        router.add(
-            method_mapping=routing.MethodMapping().add(caller="fit", callee=name), **{name: each}
-        )
+        mapping = routing.MethodMapping().add(caller="fit", callee=name)
+        router.add(method_mapping=mapping, **{name: each})
     if model is None:
         return dict(router.route_params(caller="fit", params=params).score.score)
     return dict(routing.process_routing(router, "fit", **params).fit.fit)

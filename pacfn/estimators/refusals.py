@@ -11,8 +11,8 @@ from typing import Generic, NamedTuple, TypeVar, final
 
 import numpy as np
 
-from pacfn import _checks
-from pacfn._types import Y
+from pacfn._base import checks
+from pacfn._base.types import Y
 from pacfn.columns import Column
 from pacfn.columns.forms import on_columns
 from pacfn.columns.labels import mean_of
@@ -76,7 +76,7 @@ class Training(NamedTuple, Generic[Y, _Model]):
         self.refusals.why = why = shorten(f"{type(error).__name__}: {error}", 150)
         if not self.refusals.quiet:
             instead = "mean" if self.amounts else "commonest"
-            _checks.warn(f"the model refused a small sample, whose {instead} label is predicted")
+            checks.warn(f"the model refused a small sample, whose {instead} label is predicted")
         counts = tuple(Counter(self.labels).most_common())
         return Refused(mean_of(self.labels) if self.amounts else counts[0][0], why, counts)
 

@@ -7,7 +7,8 @@ from types import MappingProxyType
 from typing import Any, Literal, NamedTuple, TypeAlias, overload
 
 import pacfn
-from pacfn import PACTuple, Rand, _checks, bounds
+from pacfn import PACTuple, Rand, bounds
+from pacfn._base import checks
 from pacfn.bounds import Bound
 from pacfn.concepts.boxes import BOXES
 from pacfn.concepts.circles import CIRCLES
@@ -82,7 +83,7 @@ def _cube(dim: int) -> Problem[Vector]:
 
 
 def _cross(dim: int) -> Problem[Vector]:
-    _checks.whole("dim", dim, 1, MAX_CROSS_DIM)
+    checks.whole("dim", dim, 1, MAX_CROSS_DIM)
     along, off = pacfn.uniform(-1, 1), Rand.from_value(0.0)
     axes = [
         pacfn.tuple_of(*(along if i == axis else off for i in range(dim))) for axis in range(dim)
@@ -209,7 +210,7 @@ def find(name: str) -> Entry:
 
 def build(name: str, entry: Entry, dim: int | None) -> Problem[Any, Any]:
     if dim is not None:
-        dim = _checks.dimension(dim)
+        dim = checks.dimension(dim)
         if entry.dim is None and dim != 1:
             raise ValueError(f"dim does not apply to {name}, got {dim}")
     dim = dim or entry.dim or 1

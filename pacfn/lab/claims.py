@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from pacfn._types import X, Y
+from pacfn._base.types import X, Y
 from pacfn.bounds import LowerBound, NoGuarantee
 from pacfn.bounds.solvers import Relation
 from pacfn.lab.problem import Problem, quantity_of, surviving, terms_of

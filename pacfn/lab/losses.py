@@ -12,10 +12,11 @@ from typing import NamedTuple, SupportsFloat, TypeAlias, TypeVar, cast
 
 import numpy as np
 
-from pacfn import Concept, Dataset, _checks, error_of
-from pacfn._checks import brief, is_function
-from pacfn._quiet import quietly
-from pacfn._types import A, X, Y
+from pacfn import Concept, Dataset, error_of
+from pacfn._base import checks
+from pacfn._base.checks import brief, is_function
+from pacfn._base.quiet import quietly
+from pacfn._base.types import A, X, Y
 from pacfn.columns import Array, Column
 from pacfn.columns.labels import as_array, classify, mean_of
 from pacfn.columns.lists import unzip
@@ -47,7 +48,7 @@ class Limits(NamedTuple):
 
     def epsilon(self, value: float) -> float:
         """`value` as a float, if it can be an ε."""
-        return (_checks.fraction if self.open else _checks.positive)("epsilon", value)
+        return (checks.fraction if self.open else checks.positive)("epsilon", value)
 
     def clip(self, value: float) -> float:
         return max(self.low, min(value, self.high))

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Generic, TypeAlias
 from typing_extensions import TypeAliasType, TypeVar
 
 import pacfn
-from pacfn import Concept, Distribution, PACTuple, _checks
-from pacfn._checks import brief, is_function
-from pacfn._moved import moved_from
-from pacfn._types import X
+from pacfn import Concept, Distribution, PACTuple
+from pacfn._base import checks
+from pacfn._base.checks import brief, is_function
+from pacfn._base.types import X
 from pacfn.bounds import Bound, LowerBound
 from pacfn.lab.losses import ErrorRate, FunctionLoss, Loss, LossFunction
 from pacfn.lab.quantities import Excess, Gap, Quantity
@@ -85,9 +85,9 @@ class Problem(Generic[X, Y]):
         if type(self.pac.epsilon) is not float:
             object.__setattr__(self, "pac", self.pac._replace(epsilon=epsilon))
         if not is_function(self.noise):
-            object.__setattr__(self, "noise", _checks.noise_rate(self.noise))
+            object.__setattr__(self, "noise", checks.noise_rate(self.noise))
         if self.vc_dimension is not None:
-            _checks.whole("vc_dimension", self.vc_dimension, 1)
+            checks.whole("vc_dimension", self.vc_dimension, 1)
         if self.gap and self.best_in_class:
             raise ValueError("gap and best_in_class are two things to measure; give one of them")
         for name, kind in (("bounds", Bound), ("disputed", Bound), ("lower_bounds", LowerBound)):
@@ -165,6 +165,3 @@ def surviving(problem: Problem[X, Y], bounds: Sequence[Bound]) -> tuple[Bound, .
     if callable(problem.noise):
         return ()
     return tuple(bound for bound in bounds if bound.tolerates(problem.noise))
-
-
-__getattr__ = moved_from(__name__)

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from functools import partial
 from typing import ClassVar, Generic
 
-from pacfn import Concept, Dataset, _checks
-from pacfn._types import A, X, Y
+from pacfn import Concept, Dataset
+from pacfn._base import checks
+from pacfn._base.types import A, X, Y
 from pacfn.bounds import solvers
 from pacfn.lab.blur import Blur
 from pacfn.lab.losses import Limits, Loss
@@ -107,7 +108,7 @@ class Excess(_Difference[X, Y]):
         if self.loss.counts_mistakes:
             luck = _BEATEN * math.sqrt((error + least) / test_size)
             if error < least - 1e-9 - luck:
-                _checks.warn(
+                checks.warn(
                     "a hypothesis has less error than best_in_class's, so that is not the best"
                 )
         return _less(error, least, epsilon)

@@ -7,8 +7,8 @@ from typing import Generic, NamedTuple, TypeAlias
 from typing_extensions import TypeVar
 
 from pacfn import Concept, Dataset, Distribution, Do, Learner, Rand, do, error_of, fork
-from pacfn._checks import brief, is_function
-from pacfn._types import X
+from pacfn._base.checks import brief, is_function
+from pacfn._base.types import X
 from pacfn.lab.report.html import facts_table, shortened
 
 Y = TypeVar("Y", default=bool)

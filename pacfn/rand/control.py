@@ -6,8 +6,8 @@ from itertools import compress
 
 from returns.result import Result
 
-from pacfn._checks import each_of, listed
-from pacfn._types import A, B, C, Listed
+from pacfn._base.checks import each_of, listed
+from pacfn._base.types import A, B, C, Listed
 from pacfn.columns import Items
 from pacfn.rand.monad import Rand
 from pacfn.rand.sequences import sequence, traverse, tuple_of

@@ -14,7 +14,7 @@ from functools import partial
 from itertools import product
 from typing import Any, TypeAlias, assert_never, cast
 
-from pacfn._types import A
+from pacfn._base.types import A
 from pacfn.columns import Items
 from pacfn.rand.laws import Finite, atoms
 from pacfn.rand.merging import Weighted, key_of, key_of_function, merged

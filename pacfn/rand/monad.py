@@ -11,9 +11,8 @@ from returns.interfaces.container import Container1
 from returns.primitives.container import BaseContainer
 from returns.primitives.hkt import SupportsKind1
 
-from pacfn._checks import brief, not_a_list, warn_undrawn
-from pacfn._moved import moved_from
-from pacfn._types import A, A_co, B
+from pacfn._base.checks import brief, not_a_list, warn_undrawn
+from pacfn._base.types import A, A_co, B
 from pacfn.columns import Column, Items
 from pacfn.columns.lists import repeated
 from pacfn.rand.arrays.lanes import Lanes
@@ -252,6 +251,3 @@ def do(block: Callable[..., Do[A]]) -> Rand[A] | Callable[..., Rand[A]]:
     start.__qualname__ = f"{to_rand.__qualname__}._inner_value.node.start"
     vars(start)["__wrapped__"] = block
     return Rand(Bare(Block(start=start, name=name)))
-
-
-__getattr__ = moved_from(__name__)

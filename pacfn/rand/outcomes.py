@@ -8,8 +8,8 @@ from typing import Any
 
 from returns.maybe import Maybe
 
-from pacfn._checks import brief
-from pacfn._types import A
+from pacfn._base.checks import brief
+from pacfn._base.types import A
 from pacfn.rand.laws import Finite
 from pacfn.rand.listing import list_all
 from pacfn.rand.merging import merged

@@ -6,7 +6,7 @@ from typing import Generic, TypeAlias, assert_never, cast
 
 import numpy as np
 
-from pacfn._types import A
+from pacfn._base.types import A
 from pacfn.rand.monad import Rand
 from pacfn.rand.replay import DESCEND, Inside, value_of, walk
 from pacfn.rand.scales import Scale, Seeds, scale_of

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import assert_never
 
-from pacfn._checks import brief
+from pacfn._base.checks import brief
 from pacfn.rand.laws import Finite
 from pacfn.rand.tree import (
     Attempt,

@@ -9,7 +9,7 @@ from contextlib import closing, suppress
 from itertools import chain, cycle
 from typing import Any, NamedTuple, cast
 
-from pacfn._types import A
+from pacfn._base.types import A
 from pacfn.rand.tree import Draw, Plan, Planned, Steps, plan_of
 
 

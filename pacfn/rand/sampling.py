@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 from typing import TYPE_CHECKING, Any, TypeAlias, assert_never, cast
 
-from pacfn._checks import brief
-from pacfn._types import A
+from pacfn._base.checks import brief
+from pacfn._base.types import A
 from pacfn.rand.monad import Rand, as_rand
 from pacfn.rand.stdgen import WORD, StdGen, mix, mk_std_gen, own_stream, skip, split
 from pacfn.rand.tree import (

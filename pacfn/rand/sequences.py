@@ -4,9 +4,8 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any, TypeVar, overload
 
-from pacfn import _checks
-from pacfn._moved import moved_from
-from pacfn._types import A, B, C, Int, Listed
+from pacfn._base import checks
+from pacfn._base.types import A, B, C, Int, Listed
 from pacfn.columns import Sample
 from pacfn.columns.records import LISTED, TUPLE
 from pacfn.columns.storage import Repeated
@@ -31,7 +30,7 @@ def sequence(dists: Listed[Rand[A]]) -> Rand[Sequence[A]]:
     """One draw from each distribution, in order."""
     if isinstance(dists, Repeated):
         return in_turn(InTurn((dists.value,), dists.size, True))
-    parts = tuple(_checks.listed(dists))
+    parts = tuple(checks.listed(dists))
     if parts and all(part is parts[0] for part in parts):  # so that they can be drawn as an array
         return in_turn(InTurn(parts=parts[:1], times=len(parts), listed=True))
     return in_turn(InTurn(parts=parts, times=1, listed=True))
@@ -39,16 +38,16 @@ def sequence(dists: Listed[Rand[A]]) -> Rand[Sequence[A]]:
 
 def traverse(f: Callable[[A], Rand[B]], xs: Listed[A]) -> Rand[Sequence[B]]:
     """Draw from `f(x)` for each x in turn: Haskell's `mapM`."""
-    return sequence([f(x) for x in _checks.listed(xs)])
+    return sequence([f(x) for x in checks.listed(xs)])
 
 
 def sample_size(m: Int, dist: Rand[object], name: str = "m") -> int:
     """`m`, if that many of these points fit in one sample."""
-    m = _checks.whole(name, m, 0)
+    m = checks.whole(name, m, 0)
     # Looking at a point runs users' code, so do it only where a wide one could pass the limit.
-    each = values_in(dist) if m * _checks.MAX_DIM > _checks.MAX_VALUES else plan_of(dist).values
-    if m * each > _checks.MAX_VALUES:
-        raise _checks.too_many_values(name, m, m * each)
+    each = values_in(dist) if m * checks.MAX_DIM > checks.MAX_VALUES else plan_of(dist).values
+    if m * each > checks.MAX_VALUES:
+        raise checks.too_many_values(name, m, m * each)
     return m
 
 
@@ -75,7 +74,7 @@ def tuple_of(*dists: Rand[object]) -> Rand[tuple[object, ...]]:
 
 def vector_of(n: Int, dist: Rand[A]) -> Rand[tuple[A, ...]]:
     """Draws a tuple of `n` independent values from one distribution."""
-    times = _checks.whole("dim", n, 0, _checks.MAX_DIM)
+    times = checks.whole("dim", n, 0, checks.MAX_DIM)
     return in_turn(InTurn(parts=(dist,), times=times, listed=False))
 
 
@@ -107,8 +106,8 @@ class _Sample(Plan):
 
     def __init__(self, node: InTurn) -> None:
         self.node, self.values = node, node.times * node.parts[0]._inner_value.values
-        if self.values > _checks.MAX_VALUES:
-            raise _checks.too_many_values("n", node.times, self.values)
+        if self.values > checks.MAX_VALUES:
+            raise checks.too_many_values("n", node.times, self.values)
 
     def __reduce__(self) -> tuple[object, tuple[InTurn]]:
         return _Sample, (self.node,)
@@ -122,6 +121,3 @@ class _Sample(Plan):
         node = self.node
         layout: Any = node.parts[0]._inner_value.layout
         return layouts.draw_column(layout, node.times, gen) or run_rand(Rand(Plan(node=node)), gen)
-
-
-__getattr__ = moved_from(__name__)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from pacfn import _checks
+from pacfn._base import checks
 
 WORD = 2**64 - 1
 MIX_1, MIX_2 = 0xFF51AFD7ED558CCD, 0xC4CEB9FE1A85EC53
@@ -35,7 +35,7 @@ def _mix_gamma(z: int) -> int:
 
 
 def check_seed(seed: int) -> int:
-    return _checks.whole("seed", seed, -(2**63), WORD)
+    return checks.whole("seed", seed, -(2**63), WORD)
 
 
 def mk_std_gen(seed: int) -> StdGen:

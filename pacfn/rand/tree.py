@@ -13,8 +13,8 @@ from typing import Any, NoReturn, TypeAlias
 
 from returns.result import Failure, Success
 
-from pacfn._checks import Undrawn, brief, not_a_list
-from pacfn._types import A
+from pacfn._base.checks import Undrawn, brief, not_a_list
+from pacfn._base.types import A
 from pacfn.columns import Items, pack
 from pacfn.columns.lists import concat
 from pacfn.rand.arrays.layouts import Layout

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pacfn._checks import EXACT
+from pacfn._base.checks import EXACT
 from pacfn.columns import Array, Mask
 from pacfn.tracing.stand_ins import COMPARISONS
 

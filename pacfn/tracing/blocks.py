@@ -7,10 +7,10 @@ from typing import Any, assert_never, cast
 
 import numpy as np
 
-from pacfn._vectorized import Vectorized
 from pacfn.columns import Array, Column, Flat, pack
 from pacfn.columns.lists import concat, unzip
 from pacfn.columns.records import spread
+from pacfn.columns.vectorized import Vectorized
 from pacfn.rand.arrays.lanes import Lanes
 from pacfn.rand.arrays.layouts import Drawn, Layout, Scan, Varying, draw_column, scanned
 from pacfn.rand.laws import Law

@@ -12,8 +12,8 @@ from typing import Any, cast
 
 import numpy as np
 
-from pacfn._checks import EXACT
-from pacfn._types import A
+from pacfn._base.checks import EXACT
+from pacfn._base.types import A
 from pacfn.columns import Array, Column, Flat, Lazy, Mask, pack
 from pacfn.columns.lists import repeated
 from pacfn.columns.records import held_apart, records, take_apart

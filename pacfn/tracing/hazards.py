@@ -13,8 +13,8 @@ from functools import lru_cache
 from itertools import pairwise
 from types import CodeType
 
-from pacfn._toolz import excepts
-from pacfn._vectorized import Vectorized
+from pacfn._base.toolz import excepts
+from pacfn.columns.vectorized import Vectorized
 from pacfn.tracing.reasons import Reason, is_library, math_calls
 
 IS = "`is`, or `case True` or `case False` (`==` and `if` are followed)"

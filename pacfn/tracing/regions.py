@@ -12,8 +12,8 @@ from typing import Any
 
 import numpy as np
 
-from pacfn._checks import plain
-from pacfn._types import A
+from pacfn._base.checks import plain
+from pacfn._base.types import A
 from pacfn.columns.labels import differ, labels_in
 from pacfn.columns.records import take_apart
 from pacfn.rand.laws import END, START, Cdf, Law, Mixture, OnLine, Product, Span, atoms, span_mass

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pacfn._vectorized import Vectorized
+from pacfn.columns.vectorized import Vectorized
 from pacfn.rand.laws import Finite
 from pacfn.rand.monad import Rand
 from pacfn.rand.tree import Block, Map, plan_of

@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar, assert_never, cast
 
-from pacfn._checks import brief, is_function
-from pacfn._types import X, Y
+from pacfn._base.checks import brief, is_function
+from pacfn._base.types import X, Y
 from pacfn.columns import Array, Column, pack
 from pacfn.columns.forms import on_columns
 from pacfn.columns.lists import concat

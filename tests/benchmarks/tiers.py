@@ -3,7 +3,7 @@
 import numpy as np
 
 import pacfn as p
-from pacfn._show import show
+from pacfn._base.show import show
 from pacfn.rand.arrays.lanes import Lanes
 from pacfn.rand.tree import plan_of
 

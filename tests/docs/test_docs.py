@@ -70,8 +70,6 @@ def check_setup_command(words):
     """These install packages or run this very suite, so they get a dry run."""
     if words[0] == "make":
         subprocess.run([*words, "--dry-run"], cwd=ROOT, check=True, capture_output=True)
-    elif words[0] == "pytest":
-        assert words == ["pytest"]
     elif words[0] == "pacfn":  # `test_reproduce` runs it with fewer trials
         typer.main.get_command(app).commands[words[1]].make_context(words[1], words[2:])
     else:

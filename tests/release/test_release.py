@@ -1,48 +1,23 @@
 """What a release gave, every later one gives. Names, parameters and columns may be added."""
 
 import json
+import pickle
 import re
-from importlib import import_module
+from typing import get_args
 
 import first_release
+import held_parts
 import pytest
 import second_release
 import third_release
 
-import pacfn as p
 from pacfn import lab, testing
-from pacfn._moved import MOVED
+from pacfn._old_pickles import MOVED, retired
 
 RELEASES = (first_release, second_release, third_release)
 
 # What CHANGELOG.md says has been made more accurate.
 CHANGED = re.compile(r"/(risk|test_size)/1: |^/curve stump .*/settings/risk: was sampled, is exact")
-
-# The public names that each module defined, in a release before it moved.
-DEFINED = {
-    "concepts.estimators": "from_estimator",
-    "lab.complexity": "Complexity sample_complexity",
-    "lab.curves": "Curve measure_curve",
-    "lab.estimate": "Estimate",
-    "lab.experiment": "run_trial",
-    "lab.figures": "plot_complexity plot_curve plot_errors",
-    "lab.picture": "plot_trial",
-    "lab.problem": "Learnable Problem Risk",
-    "lab.risk": "true_error",
-    "lab.shattering": "labellings shatters",
-    "lab.tables": "from_data",
-    "lab.trials": "Trials measure_delta run_trials",
-    "lab.vc": "VCDimension vc_dimension",
-    "rand.coins": "randomised",
-    "rand.combinators": "mixture such_that",
-    "rand.distributions": "bernoulli choice normal uniform weighted",
-    "rand.families": "bernoulli normal uniform",
-    "rand.integers": "random_int",
-    "rand.monad": "Do Rand do eval_rand eval_rand_io fork lift_rand run_rand",
-    "rand.primitives": "random_bool random_double random_float random_int random_word64",
-    "rand.scipy_laws": "from_scipy",
-    "rand.sequences": "sequence shuffle traverse tuple_of vector_of",
-}
 
 
 def differences(old, new, path=""):
@@ -76,26 +51,32 @@ def test_a_change_is_noticed_and_an_addition_is_not():
     ]
 
 
-def test_types_that_gained_a_label_parameter_still_take_one_argument():
-    for generic in (lab.Learnable, lab.Problem, lab.Trial, testing.HardCase):
-        assert "float" in repr(generic[float])
+def test_types_that_gained_a_label_parameter_take_it_to_be_bool():
+    for generic in (lab.Problem, lab.Trial, testing.HardCase):
+        assert get_args(generic[float]) == (float, bool)
 
 
-@pytest.mark.parametrize("old", MOVED)
-def test_each_old_module_gives_a_star_import_the_public_names_that_it_defined(old):
-    exec(f"from pacfn.{old} import *", names := {})
-    assert set(DEFINED.get(old, "").split()) <= set(names)
-    assert not hasattr(import_module(f"pacfn.{old}"), "no_such_name")
+@pytest.mark.parametrize("commit", ["bf0b119", "ecff7c2", "c6beca7"])
+def test_what_a_stored_learner_holds_still_runs(commit):
+    stored = pickle.loads((held_parts.DATA / f"parts-{commit}.pickle").read_bytes())
+    assert {name: held_parts.used(part) for name, (part, _) in stored.items()} == {
+        name: expected for name, (_, expected) in stored.items()
+    }
 
 
-def test_public_names_import_from_their_old_modules():
-    from pacfn.concepts.estimators import from_estimator
-    from pacfn.lab.experiment import run_trial
+def test_each_row_of_the_migration_and_each_retired_name_has_a_stored_pickle():
+    moved, found = set(), set()
 
-    from pacfn.lab.problem import Risk
-    from pacfn.lab.tables import from_data
-    from pacfn.rand.distributions import weighted
-    from pacfn.rand.sequences import shuffle
+    class Watching(pickle.Unpickler):
+        def find_class(self, module, name):
+            found.add(value := super().find_class(module, name))
+            if getattr(value, "__module__", module) != module:
+                moved.add(module.removeprefix("pacfn."))
+            return value
 
-    assert (from_estimator, weighted, shuffle) == (p.from_estimator, p.weighted, p.shuffle)
-    assert (run_trial, from_data, Risk) == (lab.run_trial, lab.from_data, lab.Risk)
+    for file in held_parts.DATA.glob("*.pickle"):
+        with file.open("rb") as opened:
+            Watching(opened).load()
+    own = [each for each in vars(retired).values() if callable(each)]
+    assert set(MOVED) <= moved
+    assert {each for each in own if each.__module__ == retired.__name__} <= found

@@ -8,8 +8,9 @@ from typing import Annotated, Literal, NamedTuple
 
 import typer
 
-from pacfn import _checks, bounds
-from pacfn._checks import brief
+from pacfn import bounds
+from pacfn._base import checks
+from pacfn._base.checks import brief
 from pacfn.bounds import LowerBound, NoGuarantee
 from pacfn.bounds.holdout import most_mistakes
 from pacfn.bounds.solvers import Quantity, Relation
@@ -115,7 +116,7 @@ def bound(
 ) -> None:
     """Give any two of m, ε and δ, and get the third. A problem lists its bounds, tightest first."""
     if epsilon is not None:
-        _checks.fraction("epsilon", epsilon)
+        checks.fraction("epsilon", epsilon)
     given = {"m": m, "epsilon": epsilon, "delta": delta}
     of_a_test = {"mistakes": mistakes, "expected": expected, "power": power}
     if name in ("holdout", "holdout-error", "holdout-size"):

@@ -6,7 +6,8 @@ from typing import Annotated, Literal
 
 import typer
 
-from pacfn import _checks, eval_rand, mk_std_gen
+from pacfn import eval_rand, mk_std_gen
+from pacfn._base import checks
 from pacfn.cli.failures import replayable
 from pacfn.cli.reading import loading, options
 from pacfn.cli.reading.options import fraction, option, several, whole
@@ -50,7 +51,7 @@ def complexity(
     score: options.Score = None,
 ) -> None:
     """Measure the least m that meets ε and δ."""
-    _checks.run_size(len(dims or [1]), trials)
+    checks.run_size(len(dims or [1]), trials)
     choice = loading.Choice(spec=name, epsilon=epsilon, noise=noise, traced=traced, score=score)
     delta = delta or DELTA
     loaded = loading.load(choice, dims or [None])

@@ -9,8 +9,9 @@ from typing import Annotated, BinaryIO, Literal
 
 import typer
 
-from pacfn import _checks, mk_std_gen
-from pacfn._show import show
+from pacfn import mk_std_gen
+from pacfn._base import checks
+from pacfn._base.show import show
 from pacfn.cli.failures import replayable
 from pacfn.cli.reading import loading, options
 from pacfn.cli.reading.options import option, several, whole
@@ -72,7 +73,7 @@ def curve(
         raise ValueError("--sizes takes the place of --step and --max-m; give one or the other")
     sizes = listed or _default_sizes(setting, step, max_m, loaded.entry.max_m, trials)
     keep = view == "error"  # that figure needs every trial's error
-    checked_sizes(setting, sizes, trials, _checks.MAX_KEPT if keep else _checks.MAX_TRIALS)
+    checked_sizes(setting, sizes, trials, checks.MAX_KEPT if keep else checks.MAX_TRIALS)
     _check_files(plot, view, save, loading.is_users(name))
     seed = options.settle_seed(seed)
     warn_of_arguments(setting)
@@ -120,7 +121,7 @@ def _default_sizes(
     if max_m is not None:
         setting.check_size(max_m, "max_m")
     top, uneven = setting.curve_sizes(max_m, usual)
-    return uneven if uneven and not step else _checks.sizes_up_to(top, step or _STEP, n)
+    return uneven if uneven and not step else checks.sizes_up_to(top, step or _STEP, n)
 
 
 def _is_saved_trials(file: BinaryIO) -> bool:

@@ -6,7 +6,8 @@ from typing import Annotated, Literal
 
 import typer
 
-from pacfn import _checks, eval_rand, lab, mk_std_gen
+from pacfn import eval_rand, lab, mk_std_gen
+from pacfn._base import checks
 from pacfn.cli.failures import replayable
 from pacfn.cli.reading import loading, options
 from pacfn.cli.reading.options import option, several, whole
@@ -27,7 +28,7 @@ def forecast(
         option(
             "--at",
             "M,M,...",
-            several(whole("m", lambda m: _checks.whole("m", m, 1, MAX_M))),
+            several(whole("m", lambda m: checks.whole("m", m, 1, MAX_M))),
             "The sizes to show; by default 2, 4 and 8 times the table.",
         ),
     ] = None,

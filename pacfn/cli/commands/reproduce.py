@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Annotated, NamedTuple
 
 from pacfn import eval_rand, mk_std_gen
-from pacfn._quiet import quietly
+from pacfn._base.quiet import quietly
 from pacfn.cli.commands import complexity, curve
 from pacfn.cli.commands.complexity import DELTA
 from pacfn.cli.reading import options

@@ -12,7 +12,7 @@ from types import ModuleType
 from typing import NamedTuple
 
 from pacfn import PACTuple
-from pacfn._checks import brief, is_function
+from pacfn._base.checks import brief, is_function
 from pacfn.cli.reading.users_file import WithItsCode, noting, run_file
 from pacfn.lab import Problem
 from pacfn.lab.catalogue import Entry, build, find

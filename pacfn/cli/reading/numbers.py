@@ -4,7 +4,7 @@ import math
 import re
 from decimal import Decimal
 
-from pacfn._checks import brief
+from pacfn._base.checks import brief
 
 _POWER = re.compile(r"(\d+)(?:\^|\*\*)(\d+)([+-]\d+)?")
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(\.\d{3})+")

@@ -8,8 +8,8 @@ from typing import Annotated
 
 import typer
 
-from pacfn import _checks
-from pacfn._types import A
+from pacfn._base import checks
+from pacfn._base.types import A
 from pacfn.cli.reading.numbers import parse_fraction, parse_list, parse_whole
 from pacfn.cli.writing import terminal
 from pacfn.lab import Risk
@@ -30,12 +30,12 @@ def whole(
     name: str, check: Callable[[int], int] | None = None, least: int = 0
 ) -> Callable[[str], int]:
     """A reader of a whole number: at least `least`, unless it has a `check` of its own."""
-    rule = check or partial(_checks.whole, name, least=least)
+    rule = check or partial(checks.whole, name, least=least)
     return lambda text: rule(parse_whole(name, text))
 
 
 def fraction(name: str) -> Callable[[str], float]:
-    return lambda text: _checks.fraction(name, parse_fraction(name, text))
+    return lambda text: checks.fraction(name, parse_fraction(name, text))
 
 
 def several(read: Callable[[str], A]) -> Callable[[str], Sequence[A]]:
@@ -48,10 +48,10 @@ def path(text: str) -> Path:
 
 
 def _noise(text: str) -> float:
-    return _checks.noise_rate(parse_fraction("noise", text))
+    return checks.noise_rate(parse_fraction("noise", text))
 
 
-read_dim = whole("dim", _checks.dimension)
+read_dim = whole("dim", checks.dimension)
 
 ProblemName = Annotated[
     str,
@@ -86,7 +86,7 @@ Noise = Annotated[
     float | None, option("--noise", "ETA", _noise, "The rate at which training labels flip.")
 ]
 TrialCount = Annotated[
-    int, option("--trials", "N", whole("trials", _checks.trial_count), "Trials at each m.")
+    int, option("--trials", "N", whole("trials", checks.trial_count), "Trials at each m.")
 ]
 Seed = Annotated[
     int | None,
@@ -109,7 +109,7 @@ Jobs = Annotated[
     option(
         "--jobs",
         "N",
-        whole("jobs", _checks.job_count),
+        whole("jobs", checks.job_count),
         "Workers, or -1 for every core. The output is the same.",
     ),
 ]

@@ -10,7 +10,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from pacfn._types import A
+from pacfn._base.types import A
 from pacfn.lab import Problem
 
 USER_MODULE = "pacfn_user_problem"

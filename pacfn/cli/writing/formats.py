@@ -10,7 +10,7 @@ from typing import TypeAlias
 import numpy as np
 
 from pacfn import __version__
-from pacfn._checks import plain
+from pacfn._base.checks import plain
 from pacfn.cli.writing import terminal
 from pacfn.lab.report.terms import Terms
 

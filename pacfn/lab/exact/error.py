@@ -10,7 +10,7 @@ from typing import Any, ClassVar, Protocol, SupportsFloat, TypeAlias, overload
 from returns.maybe import Maybe
 
 from pacfn import Box, Circle, Concept, Conjunction, Constant, Distribution, Hyperbox
-from pacfn._types import X
+from pacfn._base.types import X
 from pacfn.columns import Column
 from pacfn.columns.labels import NotTwoClasses, classify, differ, label, truths
 from pacfn.concepts.shapes import factors, spans

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pacfn import _checks
-from pacfn._types import X, Y
+from pacfn._base import checks
+from pacfn._base.types import X, Y
 from pacfn.lab.claims import Claim, promised
 from pacfn.lab.plots.marks import (
     Point,
@@ -133,7 +133,7 @@ def plot_errors(
     """Error against m in quantile bands, with the ε that each bound promises at `delta`."""
     wanted = "plot_errors needs every trial's error, as eval_rand(run_trials(...), gen) gives"
     runs = sorted(several(runs, Trials, wanted), key=lambda run: run.m)
-    problem, colour, delta = as_problem(pac), next_colour(ax), _checks.fraction("delta", delta)
+    problem, colour, delta = as_problem(pac), next_colour(ax), checks.fraction("delta", delta)
     epsilon = the_one("ε", (run.tolerance for run in runs), problem.pac.epsilon)
     risk = overall(run.risk for run in runs)
     sizes, terms = [run.m for run in runs], runs[0]._terms

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pacfn._checks import whole
-from pacfn._types import X, Y
+from pacfn._base.checks import whole
+from pacfn._base.types import X, Y
 from pacfn.lab.plots.marks import finish, several
 from pacfn.lab.plots.style import ink, next_colour
 from pacfn.lab.problem import Learnable, as_problem

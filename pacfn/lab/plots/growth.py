@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
-from pacfn._checks import is_function
-from pacfn._types import X, Y
+from pacfn._base.checks import is_function
+from pacfn._base.types import X, Y
 from pacfn.bounds.lower import AT_ONE, vc_lower
 from pacfn.lab.claims import Claim, with_lower_claims
 from pacfn.lab.plots.marks import (

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple, cast
 import numpy as np
 
 from pacfn import Rand
-from pacfn._checks import brief
-from pacfn._types import A, X, Y
+from pacfn._base.checks import brief
+from pacfn._base.types import A, X, Y
 from pacfn.lab.claims import Claim, claims_of
 from pacfn.lab.plots.style import annotate, bound_style, marker_for
 from pacfn.lab.problem import Problem

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any, Generic
 import numpy as np
 
 from pacfn import Concept, eval_rand, mk_std_gen, sample_from
-from pacfn._checks import brief
-from pacfn._types import X, Y
+from pacfn._base.checks import brief
+from pacfn._base.types import X, Y
 from pacfn.columns import Array, Column, Flat, Mask, pack
 from pacfn.columns.labels import NotTwoClasses, holds, truths
 from pacfn.columns.lists import unzip

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pacfn._types import X
+from pacfn._base.types import X
 from pacfn.columns import pack
 from pacfn.lab.plots.picture import Canvas, frame_of, mark_examples
 from pacfn.lab.plots.style import next_colour

@@ -8,8 +8,8 @@ from typing import Generic
 
 import numpy as np
 
-from pacfn._toolz import partition_all
-from pacfn._types import X, Y
+from pacfn._base.toolz import partition_all
+from pacfn._base.types import X, Y
 from pacfn.columns import Array
 from pacfn.lab.blur import SLIP, Allowance, Grade
 from pacfn.lab.questions.estimate import clopper_pearson

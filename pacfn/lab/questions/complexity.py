@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from pacfn import Rand, StdGen, _checks
-from pacfn._types import Int, X, Y
+from pacfn import Rand, StdGen
+from pacfn._base import checks
+from pacfn._base.types import Int, X, Y
 from pacfn.lab.claims import Claim, claims_of, release_of, with_lower_claims
 from pacfn.lab.problem import Learnable, Problem, as_problem, at_epsilon, loss_of
 from pacfn.lab.questions.bisecting import bisect_sizes
@@ -78,17 +79,17 @@ def sample_complexity(
     A `ValueError` says if the trials are too few, or if no m from `min_m` to `max_m` is enough.
     For a table it is then a `GoalNotMet`.
     """
-    problem, jobs = as_problem(pac), _checks.job_count(jobs)
+    problem, jobs = as_problem(pac), checks.job_count(jobs)
     problem = at_epsilon(problem, loss_of(problem).limits.epsilon(epsilon))
     setting = setting_of(problem, risk, test_size, for_a_verdict=True)
     top = setting.check_size(setting.usual_max() if max_m is None else max_m, "max_m")
-    if (bottom := _checks.whole("min_m", min_m, 0)) > top:
+    if (bottom := checks.whole("min_m", min_m, 0)) > top:
         raise ValueError(f"min_m = {bottom} is above max_m = {top}")
     monotone, may_rise = setting.trend() == "error falls", setting.trend() == "δ may rise"
     goal = Goal(
-        delta=_checks.fraction("delta", delta),
-        confidence=_checks.fraction("confidence", confidence),
-        trials=_checks.trial_count(trials, _MAX_TRIALS),
+        delta=checks.fraction("delta", delta),
+        confidence=checks.fraction("confidence", confidence),
+        trials=checks.trial_count(trials, _MAX_TRIALS),
         sizes=range(bottom, top + 1) if monotone else grid(bottom, top, 2 if may_rise else 16),
         monotone=monotone,
     )

@@ -5,8 +5,9 @@ from contextlib import closing
 from dataclasses import dataclass, field, replace
 from typing import overload
 
-from pacfn import Rand, _checks
-from pacfn._types import Int, X, Y
+from pacfn import Rand
+from pacfn._base import checks
+from pacfn._base.types import Int, X, Y
 from pacfn.bounds.solvers import Relation
 from pacfn.bounds.sums import binomial_mass
 from pacfn.lab.claims import claims_of
@@ -84,7 +85,7 @@ def measure_curve(
     progress: Progress | None = None,
 ) -> Rand[Curve]:
     """Measure δ, the chance that a trial fails, at each of the sizes, with `n` trials at each."""
-    setting, jobs = setting_of(pac, risk, test_size), _checks.job_count(jobs)
+    setting, jobs = setting_of(pac, risk, test_size), checks.job_count(jobs)
     sizes, n = checked_sizes(setting, sizes, n)
     warn_of_arguments(setting)
     return using_trials(
@@ -96,13 +97,13 @@ def measure_curve(
 
 
 def checked_sizes(
-    setting: Setting[X, Y], sizes: Iterable[Int], n: Int, limit: int = _checks.MAX_TRIALS
+    setting: Setting[X, Y], sizes: Iterable[Int], n: Int, limit: int = checks.MAX_TRIALS
 ) -> tuple[list[int], int]:
-    given = sizes if isinstance(sizes, range) else _checks.listed(sizes)
+    given = sizes if isinstance(sizes, range) else checks.listed(sizes)
     if not given:
         raise ValueError("a curve needs at least one sample size, got none")
-    n = _checks.run_size(len(given), n, limit)
-    whole = [_checks.whole("m", m, 0) for m in given]
+    n = checks.run_size(len(given), n, limit)
+    whole = [checks.whole("m", m, 0) for m in given]
     setting.check_size(max(whole))
     return whole, n
 

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from pacfn import Rand, StdGen, _checks
-from pacfn._types import Int, X, Y
+from pacfn import Rand, StdGen
+from pacfn._base import checks
+from pacfn._base.types import Int, X, Y
 from pacfn.columns import Array, Flat, pack
 from pacfn.lab.blur import Blur, Grade, allowance
 from pacfn.lab.losses import Limits
@@ -76,7 +77,7 @@ class Trials:
 
     def epsilon(self, delta: float) -> float:
         """The least ε that at most a share `delta` of the trials were above."""
-        return least_epsilon(self.errors, _checks.fraction("delta", delta))
+        return least_epsilon(self.errors, checks.fraction("delta", delta))
 
     @property
     def mean_error(self) -> float:
@@ -156,7 +157,7 @@ def run_trials(
 ) -> Rand[Trials]:
     """Run `n` trials of `m` examples, as `estimate_delta` does, and keep each one's errors."""
     setting, m, jobs = _checked(pac, m, risk, test_size, jobs)
-    n = _checks.trial_count(n, _checks.MAX_KEPT)
+    n = checks.trial_count(n, checks.MAX_KEPT)
 
     def measure(gen: StdGen) -> Trials:
         run = Run(setting, gen, jobs)
@@ -177,7 +178,7 @@ def measure_delta(
 ) -> Rand[Estimate]:
     """Count the failures in `n` trials of `m` examples. It keeps no trial, so `n` may be huge."""
     setting, m, jobs = _checked(pac, m, risk, test_size, jobs)
-    n = _checks.trial_count(n)
+    n = checks.trial_count(n)
 
     def measure(gen: StdGen) -> Estimate:
         run = Run(setting, gen, jobs)
@@ -192,7 +193,7 @@ def _checked(
 ) -> tuple[Setting[X, Y], int, int]:
     setting = setting_of(pac, risk, test_size)
     warn_of_arguments(setting)
-    return setting, setting.check_size(m), _checks.job_count(jobs)
+    return setting, setting.check_size(m), checks.job_count(jobs)
 
 
 def tally(run: Run[X, Y], m: int, done: Iterable[Batch]) -> Estimate:
@@ -229,7 +230,7 @@ class _Doubter:
 
     def __init__(self, blur: Blur | None, epsilon: float, confidence: float = 0.95) -> None:
         self._blur, self._epsilon, self._grades = blur, epsilon, Counter[Grade]()
-        error_rate = 1 - _checks.fraction("confidence", confidence)
+        error_rate = 1 - checks.fraction("confidence", confidence)
         self._allowed = allowance(blur, epsilon, _USUAL_DELTA, error_rate)
 
     def add(self, errors: Sequence[float]) -> None:

@@ -6,7 +6,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from pacfn import _checks
+from pacfn._base import checks
 from pacfn.lab.blur import Allowance
 from pacfn.lab.report.html import columns_table
 from pacfn.lab.report.terms import Risk, Terms
@@ -81,8 +81,8 @@ class Estimate:
     _doubts: Doubts | None = field(default=None, repr=False, compare=False)
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "confidence", _checks.fraction("confidence", self.confidence))
-        _checks.whole("failures", self.failures, 0, _checks.whole("trials", self.trials, 1))
+        object.__setattr__(self, "confidence", checks.fraction("confidence", self.confidence))
+        checks.whole("failures", self.failures, 0, checks.whole("trials", self.trials, 1))
 
     def __str__(self) -> str:
         return "\n".join([self._headline(), *self._terms.caveats(self.risk), *self.cautions])

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pacfn import Rand, StdGen, _checks
-from pacfn._types import Int, X, Y
+from pacfn import Rand, StdGen
+from pacfn._base import checks
+from pacfn._base.types import Int, X, Y
 from pacfn.lab.losses import Limits
 from pacfn.lab.problem import Learnable
 from pacfn.lab.questions import luck
@@ -114,7 +115,7 @@ class Forecast:
 
     def error(self, m: Int | float) -> Range:
         """The mean error, or loss, to expect from `m` examples."""
-        m = _checks.whole("m", m, 1, MAX_M)
+        m = checks.whole("m", m, 1, MAX_M)
         return replace(self._at(m), cautions=self._beyond(m))
 
     def sample_size(self, epsilon: float | None = None) -> Range:
@@ -221,8 +222,8 @@ def forecast(
 
     Each range covers the luck of the table, as well as the shuffling and the extrapolation.
     """
-    setting, jobs = setting_of(pac), _checks.job_count(jobs)
-    fits = _checks.whole("fits", fits, 30, _checks.MAX_ROWS)
+    setting, jobs = setting_of(pac), checks.job_count(jobs)
+    fits = checks.whole("fits", fits, 30, checks.MAX_ROWS)
     if (pool := setting.pool()) is None:
         raise ValueError(
             "a forecast needs a table, from lab.from_data. This problem can draw as many examples "

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pacfn import eval_rand
-from pacfn._types import X, Y
+from pacfn._base.types import X, Y
 from pacfn.lab.losses import Limits
 from pacfn.lab.questions.power_law import Mean
 from pacfn.lab.running.run import Run

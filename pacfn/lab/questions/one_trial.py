@@ -2,8 +2,9 @@
 
 from functools import partial
 
-from pacfn import Rand, StdGen, _checks
-from pacfn._types import Int, X, Y
+from pacfn import Rand, StdGen
+from pacfn._base import checks
+from pacfn._base.types import Int, X, Y
 from pacfn.estimators.fitted import take_refusal
 from pacfn.lab.problem import Learnable
 from pacfn.lab.report.cautions import Cautions
@@ -25,7 +26,7 @@ def run_trial(
 ) -> Rand[Trial[X, Y]]:
     """Run the trial at `index` of `run_trials`, and keep its target, examples and hypothesis."""
     setting = setting_of(pac, risk, test_size)
-    m, index = setting.check_size(m), _checks.whole("trial", index, 0)
+    m, index = setting.check_size(m), checks.whole("trial", index, 0)
     return using_trials(index + 1, partial(replay, setting, m, index)).map(lambda found: found[0])
 
 

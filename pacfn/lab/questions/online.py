@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from pacfn import error_of
-from pacfn._types import Int, X, Y
+from pacfn._base.types import Int, X, Y
 from pacfn.columns import Items
 from pacfn.lab.problem import Learnable
 from pacfn.lab.running.choosing import setting_of

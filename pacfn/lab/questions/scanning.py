@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Generic
 
-from pacfn._types import X, Y
+from pacfn._base.types import X, Y
 from pacfn.lab.questions import luck
 from pacfn.lab.questions.delta import least_epsilon
 from pacfn.lab.questions.goal import Found, Goal, Rule

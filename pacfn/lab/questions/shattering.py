@@ -10,9 +10,10 @@ from typing import Generic
 
 import numpy as np
 
-from pacfn import Concept, Learner, _checks
-from pacfn._checks import brief
-from pacfn._types import X
+from pacfn import Concept, Learner
+from pacfn._base import checks
+from pacfn._base.checks import brief
+from pacfn._base.types import X
 from pacfn.columns import Column, Flat, pack
 from pacfn.columns.labels import holds
 from pacfn.columns.lists import zipped
@@ -43,7 +44,7 @@ def labellings(pac: Learnable[X, bool], points: Iterable[X]) -> frozenset[tuple[
             every = _hardest_first(len(column))
             found = {labels for labels in every if oracle.fit(column, labels) is not None}
         else:
-            _checks.warn(
+            checks.warn(
                 "this learner misfits examples that its class can fit, so labellings may be missing"
             )
     return frozenset(tuple(map(bool, labels)) for labels in found)
@@ -86,7 +87,7 @@ def rademacher_complexity(pac: Learnable[X, bool], points: Iterable[X]) -> float
     0.84375
     """
     column = pack(points)
-    size = _checks.whole("the number of points", len(column), 1, _MOST_SIGNS)
+    size = checks.whole("the number of points", len(column), 1, _MOST_SIGNS)
     if not (found := labellings(pac, column)):
         raise ValueError("the learner fits no labelling of these points")
     # A corner of this cube is a labelling, and holds its distance from the nearest that is fitted.

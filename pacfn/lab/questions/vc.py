@@ -9,8 +9,9 @@ from typing import Generic
 
 import numpy as np
 
-from pacfn import StdGen, _checks, eval_rand, mk_std_gen, random_int, run_rand
-from pacfn._types import X
+from pacfn import StdGen, eval_rand, mk_std_gen, random_int, run_rand
+from pacfn._base import checks
+from pacfn._base.types import X
 from pacfn.bounds import LowerBound, lower
 from pacfn.columns import Column, pack
 from pacfn.lab.problem import Learnable, Problem, as_problem
@@ -55,7 +56,7 @@ class VCDimension(Generic[X]):
 
 def vc_dimension(pac: Learnable[X, bool], *, budget: int = BUDGET) -> Rand[VCDimension[X]]:
     """Search for the most points that the learner can label in every way, with `budget` fits."""
-    budget = _checks.whole("budget", budget, 1, _checks.MAX_TRIALS)
+    budget = checks.whole("budget", budget, 1, checks.MAX_TRIALS)
     return fork(current_gen).map(partial(_search, as_problem(pac), budget))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from typing import Any
 
-from pacfn._checks import brief, takes
+from pacfn._base.checks import brief, takes
 
 _PROBABILITIES, _MARGINS = "predict_proba", "decision_function"
 # scikit-learn names a metric's second parameter for what it must be given.

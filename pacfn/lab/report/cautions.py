@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Collection
 from typing import TypeAlias
 
-from pacfn import _checks
+from pacfn._base import checks
 from pacfn.bounds.solvers import Relation
 from pacfn.lab.report.terms import Terms, digits
 
@@ -26,7 +26,7 @@ class Caution(UserWarning):
 def warned(cautions: Cautions) -> Cautions:
     """The same cautions, once given as warnings too, since a caller may read only the numbers."""
     for caution in cautions:
-        _checks.warn(Caution(caution))
+        checks.warn(Caution(caution))
     return cautions
 
 
@@ -76,7 +76,7 @@ def reversed_loss() -> Cautions:
 
 def new_labels(labels: Collection[object]) -> Cautions:
     return tuple(
-        f"the test set has the label {_checks.brief(label)}, which no row of the table has, so no "
+        f"the test set has the label {checks.brief(label)}, which no row of the table has, so no "
         "model can learn it"
         for label in list(labels)[:1]
     )
@@ -101,7 +101,7 @@ def copied_rows(share: float, m: int, terms: Terms) -> Cautions:
 
 
 def shuffled_dates(column: str | None) -> Cautions:
-    where = "as their index" if column is None else f"in order in column {_checks.brief(column)}"
+    where = "as their index" if column is None else f"in order in column {checks.brief(column)}"
     return (
         f"the rows have dates {where}, but they were shuffled, so a trial may learn from "
         "rows that come after those it is scored on; for a time series, give horizon=",
@@ -111,7 +111,7 @@ def shuffled_dates(column: str | None) -> Cautions:
 def unsorted_dates(column: str | None) -> Cautions:
     return (
         f"with a horizon the rows must be in time order, but the dates in column "
-        f"{_checks.brief(column)} are not. If those are the rows' times, the error shown is too "
+        f"{checks.brief(column)} are not. If those are the rows' times, the error shown is too "
         "low; sort by them",
     )
 

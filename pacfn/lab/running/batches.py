@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from pacfn import StdGen
-from pacfn._types import X, Y
+from pacfn._base.types import X, Y
 from pacfn.estimators.fitted import take_refusal
 from pacfn.lab.settings.setting import Setting
 

@@ -2,8 +2,8 @@
 
 from typing import get_args
 
-from pacfn import _checks
-from pacfn._types import X, Y
+from pacfn._base import checks
+from pacfn._base.types import X, Y
 from pacfn.lab.problem import Learnable, as_problem, labels_of
 from pacfn.lab.report.terms import Risk
 from pacfn.lab.settings.drawn import Drawn
@@ -28,7 +28,7 @@ def setting_of(
         raise ValueError(f"risk must be 'sampled' or 'exact', got {risk!r}")
     problem = as_problem(pac)
     if test_size is not None:
-        test_size = _checks.whole("test_size", test_size, 1)
+        test_size = checks.whole("test_size", test_size, 1)
     elif risk == "sampled":
         test_size = TEST_SIZE
     if isinstance(labels := labels_of(problem), TableLabels):

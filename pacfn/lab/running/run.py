@@ -7,8 +7,9 @@ from contextlib import closing
 from functools import partial
 from typing import Generic, TypeAlias
 
-from pacfn import Rand, _checks, lift_rand
-from pacfn._types import A, X, Y
+from pacfn import Rand, lift_rand
+from pacfn._base import checks
+from pacfn._base.types import A, X, Y
 from pacfn.lab.blur import Blur
 from pacfn.lab.report import cautions as say
 from pacfn.lab.report.cautions import Cautions, warned
@@ -120,7 +121,7 @@ def no_trial_has_a_value(setting: Setting[X, Y], m: int) -> ValueError:
 
 def warn_of_arguments(setting: Setting[X, Y]) -> None:
     for warning in setting.warnings():
-        _checks.warn(warning)
+        checks.warn(warning)
 
 
 def using_trials(n: int, measure: Callable[[StdGen], A]) -> Rand[A]:

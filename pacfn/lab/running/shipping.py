@@ -12,8 +12,8 @@ from typing import Generic
 
 import numpy as np
 
-from pacfn._quiet import active_filters
-from pacfn._types import X, Y
+from pacfn._base.quiet import active_filters
+from pacfn._base.types import X, Y
 from pacfn.columns import Array
 from pacfn.lab.settings.setting import Setting
 

@@ -10,9 +10,9 @@ from pickle import PicklingError
 from typing import NamedTuple
 
 from pacfn import StdGen
-from pacfn._quiet import quietly
-from pacfn._toolz import partition_all
-from pacfn._types import A, B, X, Y
+from pacfn._base.quiet import quietly
+from pacfn._base.toolz import partition_all
+from pacfn._base.types import A, B, X, Y
 from pacfn.lab.running.batches import Batch, run_batch
 from pacfn.lab.running.shipping import Shipment
 

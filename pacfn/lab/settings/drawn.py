@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import cast
 
-from pacfn import Concept, Dataset, StdGen, _checks, label_data, never, sample_from
-from pacfn._checks import brief
-from pacfn._types import Int, X, Y
+from pacfn import Concept, Dataset, StdGen, label_data, never, sample_from
+from pacfn._base import checks
+from pacfn._base.checks import brief
+from pacfn._base.types import Int, X, Y
 from pacfn.columns.labels import NotTwoClasses
 from pacfn.lab.exact.error import Exact
 from pacfn.lab.quantities import snapped
@@ -81,7 +82,7 @@ class Drawn(Setting[X, Y]):
 
     def exact_error(self, target: Concept[X, Y], hypothesis: Concept[X, Y]) -> float | None:
         if formula := self.problem.exact_error:
-            error = _checks.chance("exact_error", formula(untraced(target), untraced(hypothesis)))
+            error = checks.chance("exact_error", formula(untraced(target), untraced(hypothesis)))
         elif (found := self._exact.error(target, hypothesis)) is not None:
             error = found
         else:
@@ -99,7 +100,7 @@ class Drawn(Setting[X, Y]):
         return sample_size(m, self.problem.pac.distribution, name)
 
     def usual_max(self) -> int:
-        return min(MAX_M, _checks.MAX_VALUES // values_in(self.problem.pac.distribution))
+        return min(MAX_M, checks.MAX_VALUES // values_in(self.problem.pac.distribution))
 
     def curve_sizes(self, max_m: int | None, usual: int) -> tuple[int, Sequence[int] | None]:
         return usual if max_m is None else max_m, None

@@ -10,7 +10,7 @@ from typing import Generic, cast
 import numpy as np
 
 from pacfn import Concept, Dataset, StdGen, eval_rand
-from pacfn._types import X, Y
+from pacfn._base.types import X, Y
 from pacfn.lab.blur import Blur, Blurred
 from pacfn.lab.exact.error import Exact
 from pacfn.lab.settings.drawn import Drawn

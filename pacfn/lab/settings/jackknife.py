@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from pacfn import Concept, Dataset
-from pacfn._types import X, Y
+from pacfn._base.types import X, Y
 from pacfn.columns import Column, pack
 from pacfn.columns.labels import as_array, classify
 from pacfn.columns.lists import unzip

@@ -6,8 +6,9 @@ from typing import cast
 
 import numpy as np
 
-from pacfn import Concept, Dataset, _checks, eval_rand, sample_from
-from pacfn._types import X, Y
+from pacfn import Concept, Dataset, eval_rand, sample_from
+from pacfn._base import checks
+from pacfn._base.types import X, Y
 from pacfn.columns import Column, Flat, Mask
 from pacfn.columns.labels import NotTwoClasses, truths
 from pacfn.columns.lists import unzip, zipped
@@ -65,4 +66,4 @@ def flipped_at(examples: Dataset[X, Y], flips: Mask) -> Dataset[X, Y]:
 
 
 def _rate(value: float) -> float:
-    return value if type(value) is float and 0 <= value <= 1 else _checks.chance("noise", value)
+    return value if type(value) is float and 0 <= value <= 1 else checks.chance("noise", value)

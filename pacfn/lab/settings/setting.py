@@ -9,7 +9,7 @@ from functools import cached_property, partial
 from typing import ClassVar, Generic, Literal, Self, TypeAlias
 
 from pacfn import Concept, Dataset, run_rand
-from pacfn._types import Int, X, Y
+from pacfn._base.types import Int, X, Y
 from pacfn.estimators.learner import reporting
 from pacfn.lab.blur import Blur, Blurred
 from pacfn.lab.losses import Loss

@@ -9,8 +9,8 @@ from sklearn.metrics import accuracy_score, r2_score
 from sklearn.utils.metaestimators import available_if
 
 from pacfn import Concept, Constant
-from pacfn._checks import brief
-from pacfn._types import X, Y
+from pacfn._base.checks import brief
+from pacfn._base.types import X, Y
 from pacfn.columns import Array, Column, Flat, pack
 from pacfn.columns.labels import as_array, classify
 from pacfn.columns.tables import Features, TableRows

@@ -11,8 +11,9 @@ from typing import NoReturn, Self, cast, final
 
 import numpy as np
 
-from pacfn import Dataset, Do, Rand, StdGen, _checks, do, eval_rand, fork, sample_from
-from pacfn._types import Int, X, Y
+from pacfn import Dataset, Do, Rand, StdGen, do, eval_rand, fork, sample_from
+from pacfn._base import checks
+from pacfn._base.types import Int, X, Y
 from pacfn.columns.lists import unzip, zipped
 from pacfn.columns.storage import Indices
 from pacfn.columns.tables import Table, TableRows
@@ -129,7 +130,7 @@ class HeldOut(Setting[X, Y]):
         return replace(self, largest=largest) if largest > self.split.usual else self
 
     def available(self, m: Int, name: str) -> int:
-        if (m := _checks.whole(name, m, 0)) > self.split.most:
+        if (m := checks.whole(name, m, 0)) > self.split.most:
             why = "" if self.split.test else ", and leaves nothing to test on"
             raise ValueError(
                 f"{name} = {m} is too large{why}: of the table's {len(self.table):,} rows, a trial "

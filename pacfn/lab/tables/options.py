@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pacfn import _checks
+from pacfn._base import checks
 from pacfn.columns.beside import codes_of
 from pacfn.columns.dates import Dates, dates_of
 from pacfn.columns.storage import Indices
@@ -23,7 +23,7 @@ def choose_split(
     test_groups: Indices | None,
 ) -> Split:
     if not isinstance(stratify, bool | np.bool_):
-        raise TypeError(f"stratify must be True or False, got {_checks.brief(stratify)}")
+        raise TypeError(f"stratify must be True or False, got {checks.brief(stratify)}")
     dates = dates_of(table.features)
     if horizon is not None:
         others = {"groups": groups is not None, "stratify": stratify, "test": test is not None}
@@ -32,7 +32,7 @@ def choose_split(
                 f"horizon and {name} do not go together: with a horizon, the order of the rows "
                 "alone decides which are trained on and which are scored"
             )
-        horizon = _checks.whole("horizon", horizon, 1, len(table) - 1)
+        horizon = checks.whole("horizon", horizon, 1, len(table) - 1)
         return splits.in_time_order(len(table), horizon)._replace(cautions=_of_time_order(dates))
 
     units = np.arange(len(table)) if groups is None else groups

@@ -8,9 +8,10 @@ from typing import Any, Generic, Protocol, TypeAlias, TypedDict, Unpack, overloa
 import numpy as np
 from typing_extensions import TypeVar
 
-from pacfn import Learner, PACTuple, Rand, _checks, choice
-from pacfn._checks import brief
-from pacfn._types import A, A_co, Y
+from pacfn import Learner, PACTuple, Rand, choice
+from pacfn._base import checks
+from pacfn._base.checks import brief
+from pacfn._base.types import A, A_co, Y
 from pacfn.columns import Column
 from pacfn.columns.beside import codes_of, column_of
 from pacfn.columns.labels import labels_in, several
@@ -161,7 +162,7 @@ def from_data(
         cut = _params(params, len(table), learn_fn)
         table = replace(table, params=cut, scorer=getattr(measure, "_scorer", None))
         lacking = {name: NotImplemented for name in cut if isinstance(cut[name], Features)}
-        held = held and replace(held, params=cut | lacking)
+        held = held and replace(held, params=cut | lacking, scorer=table.scorer)
     given = TableLabels(
         table, choose_split(table, codes, horizon, stratify, held, held_codes), measure
     )
@@ -174,7 +175,7 @@ def _params(params: object, rows: int, learn_fn: Learner[X, Y]) -> dict[str, obj
     if not (isinstance(params, Mapping) and all(isinstance(name, str) for name in params)):
         raise TypeError(f"params must be a dict of arguments for fit, got {brief(params)}")
     if params and not isinstance(unwrap(learn_fn), Estimator):
-        _checks.warn("params reach only a learner from from_estimator, which this one must call")
+        checks.warn("params reach only a learner from from_estimator, which this one must call")
 
     def by_row(value: object) -> bool:
         if isinstance(value, str | bytes | Mapping | set):

@@ -9,12 +9,11 @@ import numpy as np
 from sklearn import metrics as m
 
 from pacfn import Concept, Constant
-from pacfn._checks import brief
-from pacfn._quiet import quietly
-from pacfn._types import X, Y
+from pacfn._base.checks import brief
+from pacfn._base.quiet import quietly
+from pacfn._base.types import X, Y
 from pacfn.columns import Array, Column
 from pacfn.columns.labels import as_array
-from pacfn.columns.tables import TableRows
 from pacfn.estimators.fitted import Fitted
 from pacfn.estimators.library import routed
 from pacfn.estimators.refusals import Refused
@@ -57,7 +56,7 @@ class ScoreLoss(ArrayLoss):
             self.limits = Limits(0.0, 1.0 if plain and share else np.inf)
 
     def measure(self, hypothesis: Concept[X, Y], points: Column[X], labels: Array) -> float:
-        params = routed(points.params, self._scorer) if type(points) is TableRows else {}
+        params = routed(points)
         if any(value is NotImplemented for value in params.values()):
             raise ValueError("the scorer asks for params for each row, and a test set has none")
         # On rows of one class a metric may warn that it is 0/0, and put a number in its place.

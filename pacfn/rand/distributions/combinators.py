@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from pacfn import _checks
-from pacfn._types import A
+from pacfn._base import checks
+from pacfn._base.types import A
 from pacfn.columns import Column, pack
 from pacfn.columns.labels import satisfied
 from pacfn.columns.lists import scatter, select
@@ -36,7 +36,7 @@ def such_that(
     dist: Rand[A], predicate: Callable[[A], object], *, max_tries: int = 100_000
 ) -> Rand[A]:
     """`dist`, drawn again until `predicate` holds. `max_tries` rejections in a row are an error."""
-    node = Filter(source=dist, predicate=predicate, tries=_checks.whole("max_tries", max_tries, 1))
+    node = Filter(source=dist, predicate=predicate, tries=checks.whole("max_tries", max_tries, 1))
     return Rand(
         Plan(
             node=node,

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from pacfn import _checks
+from pacfn._base import checks
 from pacfn.columns import Array, Column, Lazy
 from pacfn.rand.arrays.lanes import Lanes
 from pacfn.rand.arrays.layouts import Layout
@@ -45,8 +45,8 @@ def _float(x: float) -> float:
     if type(x) is float or type(x) is int:
         return x * 1.0
     if not hasattr(x, "__float__"):
-        raise TypeError(f"expected a number, got {_checks.brief(x)}")
-    return _checks.plain(x) * 1.0 if isinstance(x, int | float) else float(x)
+        raise TypeError(f"expected a number, got {checks.brief(x)}")
+    return checks.plain(x) * 1.0 if isinstance(x, int | float) else float(x)
 
 
 @cache

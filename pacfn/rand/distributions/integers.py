@@ -6,8 +6,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from pacfn import _checks
-from pacfn._types import Int
+from pacfn._base import checks
+from pacfn._base.types import Int
 from pacfn.columns import Column, Flat, pack
 from pacfn.rand.arrays.lanes import Lanes, Words
 from pacfn.rand.arrays.layouts import Drawn, Layout, Scan, Varying, varying
@@ -21,8 +21,8 @@ _CHUNK = 2**20  # words
 
 def random_int(low: Int, high: Int) -> Rand[int]:
     """Draws an integer from `low` to `high`, both included, with each equally likely."""
-    low = _checks.whole("low", low, -(2**63))
-    return _between(low, _checks.whole("high", high, low, low + WORD) - low)
+    low = checks.whole("low", low, -(2**63))
+    return _between(low, checks.whole("high", high, low, low + WORD) - low)
 
 
 @lru_cache(maxsize=256)  # a block asks for the same die at every draw
@@ -58,10 +58,11 @@ class _Range:
     mask: int
 
     def draw(self, gen: StdGen) -> tuple[int, StdGen]:
-        while True:
+        while self.span:  # a stored one may have a single value
             word, gen = next_word(gen)
             if (word := word & self.mask) <= self.span:
                 return self.low + word, gen
+        return self.low, gen
 
     def decode(self, lanes: Lanes) -> Column[int]:
         return self._values(self._masked(lanes))
@@ -91,7 +92,7 @@ class _Range:
         return lanes.draw(lambda words: words & np.uint64(self.mask))
 
     def _values(self, words: Words) -> Column[int]:
-        if abs(self.low) + self.span <= _checks.EXACT:
+        if abs(self.low) + self.span <= checks.EXACT:
             return Flat(words.view(np.int64) + self.low)
         return pack([self.low + word for word in words.tolist()])
 

@@ -6,8 +6,8 @@ from functools import partial
 
 import numpy as np
 
-from pacfn import _checks
-from pacfn._types import A, Listed
+from pacfn._base import checks
+from pacfn._base.types import A, Listed
 from pacfn.columns import Array, Column, Items, pack
 from pacfn.columns.tables import TableRows
 from pacfn.rand.arrays.lanes import Lanes
@@ -24,7 +24,7 @@ from pacfn.rand.tree import Draw, Plan
 def weighted(pairs: Iterable[tuple[A, float]]) -> Rand[A]:
     """Draws one of the listed values, with a chance in proportion to its weight."""
     values, shares = normalised(pairs)
-    return _one_of("weighted", pack([_checks.plain(value) for value in values]), shares)
+    return _one_of("weighted", pack([checks.plain(value) for value in values]), shares)
 
 
 def choice(xs: Listed[A]) -> Rand[A]:
@@ -40,7 +40,7 @@ def normalised(pairs: Iterable[tuple[A, float]]) -> tuple[list[A], tuple[float, 
     """The values that can be drawn, and their weights scaled to sum to 1."""
     if isinstance(pairs, Mapping):
         raise TypeError("expected (value, weight) pairs, got a mapping; pass its .items()")
-    listed = _checks.listed(pairs)
+    listed = checks.listed(pairs)
     for _, weight in listed:
         if not 0 <= weight < math.inf:
             raise ValueError(f"a weight must be finite and at least 0, got {weight}")
@@ -54,7 +54,7 @@ def normalised(pairs: Iterable[tuple[A, float]]) -> tuple[list[A], tuple[float, 
 
 def shuffle(xs: Listed[A]) -> Rand[Sequence[A]]:
     """The items in a random order, with every order equally likely."""
-    items = xs if isinstance(xs, Column) else tuple(_checks.listed(xs))
+    items = xs if isinstance(xs, Column) else tuple(checks.listed(xs))
     swaps = traverse(partial(random_int, 0), range(len(items) - 1, 0, -1))
     return swaps.map(partial(_swapped, items))
 

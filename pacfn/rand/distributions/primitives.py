@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from pacfn._types import A
+from pacfn._base.types import A
 from pacfn.columns import Array, Column, Lazy
 from pacfn.rand.arrays.lanes import Lanes, Words
 from pacfn.rand.arrays.layouts import Layout

@@ -8,8 +8,8 @@ from typing import Any, Protocol, overload
 
 import numpy as np
 
-from pacfn._vectorized import vectorized
 from pacfn.columns import Array, Flat
+from pacfn.columns.vectorized import vectorized
 from pacfn.rand.distributions.families import normal
 from pacfn.rand.distributions.primitives import inverting
 from pacfn.rand.laws import MAX_ATOMS, Atoms, Cdf, Finite, Law

@@ -7,7 +7,7 @@ from typing import Generic, NamedTuple
 import numpy as np
 
 from pacfn import Do, bernoulli, choice, do, normal, random_int, uniform, weighted
-from pacfn._types import X, Y
+from pacfn._base.types import X, Y
 from pacfn.columns import Array, Column, Mask, pack
 from pacfn.columns.labels import NotTwoClasses, classify, differ, truths
 from pacfn.columns.lists import select

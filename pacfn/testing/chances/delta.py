@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 
-from pacfn import _checks, mk_std_gen
-from pacfn._types import Int, X, Y
+from pacfn import mk_std_gen
+from pacfn._base import checks
+from pacfn._base.types import Int, X, Y
 from pacfn.lab import Learnable
 from pacfn.lab.blur import Allowance, Grade, allowance
 from pacfn.lab.report.cautions import estimated_luck
@@ -70,9 +71,9 @@ def check_delta(
 
     A wrong verdict has probability at most `error_rate`, however often the test looks.
     """
-    delta, error_rate = _checks.fraction("delta", delta), _checks.fraction("error_rate", error_rate)
-    budget = _checks.whole("budget", budget, 1, _checks.MAX_TRIALS)
-    gen, jobs = mk_std_gen(seed), _checks.job_count(jobs)
+    delta, error_rate = checks.fraction("delta", delta), checks.fraction("error_rate", error_rate)
+    budget = checks.whole("budget", budget, 1, checks.MAX_TRIALS)
+    gen, jobs = mk_std_gen(seed), checks.job_count(jobs)
     setting = setting_of(pac, risk, test_size, for_a_verdict=True)
     warn_of_arguments(setting)
     run, size = Run(setting, gen, jobs), setting.check_size(m)

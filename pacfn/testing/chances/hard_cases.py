@@ -10,8 +10,9 @@ from returns.maybe import Maybe
 from scipy.special import rel_entr
 from typing_extensions import TypeVar
 
-from pacfn import Concept, PACTuple, Rand, StdGen, _checks, bernoulli, mk_std_gen, run_rand, split
-from pacfn._types import Int, X
+from pacfn import Concept, PACTuple, Rand, StdGen, bernoulli, mk_std_gen, run_rand, split
+from pacfn._base import checks
+from pacfn._base.types import Int, X
 from pacfn.lab.problem import Learnable, Problem, as_problem
 from pacfn.lab.questions.delta import tally
 from pacfn.lab.report.html import facts_table, shortened
@@ -89,10 +90,10 @@ def find_hard_case(
     search = _Search(
         problem=as_problem(pac),
         m=setting_of(pac, "exact").check_size(m),
-        delta=_checks.fraction("delta", delta),
-        error_rate=_checks.fraction("error_rate", error_rate),
-        jobs=_checks.job_count(jobs),
-        budget=_checks.whole("budget", budget, 1, _checks.MAX_TRIALS),
+        delta=checks.fraction("delta", delta),
+        error_rate=checks.fraction("error_rate", error_rate),
+        jobs=checks.job_count(jobs),
+        budget=checks.whole("budget", budget, 1, checks.MAX_TRIALS),
         gen=mk_std_gen(seed),
     )
     return Maybe.from_optional(search.find()).map(search.shrink)

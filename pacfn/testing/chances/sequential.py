@@ -7,7 +7,8 @@ from typing import Literal, TypeAlias
 
 from scipy.special import betaln, xlog1py, xlogy
 
-from pacfn import Rand, StdGen, _checks, mk_std_gen, run_rand, sample_from
+from pacfn import Rand, StdGen, mk_std_gen, run_rand, sample_from
+from pacfn._base import checks
 from pacfn.lab.blur import Allowance, Grade
 from pacfn.lab.report.html import facts_table
 
@@ -66,20 +67,18 @@ def check_probability(
     seed: int = 0,
 ) -> ProbabilityCheck:
     """Draw `event` until it is settled whether its probability is at most `at_most`."""
-    budget = _checks.whole("budget", budget, 1, _checks.MAX_TRIALS)
+    budget = checks.whole("budget", budget, 1, checks.MAX_TRIALS)
 
     def draws(gen: StdGen) -> Iterator[tuple[Sequence[Grade], Allowance]]:
         for done in range(0, budget, _DRAWS):
             drawn, gen = run_rand(sample_from(min(_DRAWS, budget - done), event), gen)
             if strange := [x for x in drawn if x not in (False, True)]:
-                raise TypeError(
-                    f"an event must draw True or False, got {_checks.brief(strange[0])}"
-                )
+                raise TypeError(f"an event must draw True or False, got {checks.brief(strange[0])}")
             yield [Grade.SURE_FAIL if x else Grade.SURE_PASS for x in drawn], Allowance()
 
     claim, error_rate = (
-        _checks.fraction("at_most", at_most),
-        _checks.fraction("error_rate", error_rate),
+        checks.fraction("at_most", at_most),
+        checks.fraction("error_rate", error_rate),
     )
     return settle(draws(mk_std_gen(seed)), claim, error_rate)
 

@@ -12,8 +12,9 @@ import numpy as np
 from hypothesis import HealthCheck, Phase, given, reject, settings
 from hypothesis import strategies as st
 
-from pacfn import Concept, Dataset, PACTuple, Rand, _checks, eval_rand, mk_std_gen, sample_from
-from pacfn._types import Int, X, Y
+from pacfn import Concept, Dataset, PACTuple, Rand, eval_rand, mk_std_gen, sample_from
+from pacfn._base import checks
+from pacfn._base.types import Int, X, Y
 from pacfn.columns import Array, Column, pack
 from pacfn.columns.labels import classify, label
 from pacfn.columns.lists import concat, unzip, zipped
@@ -112,15 +113,15 @@ class Cases(Generic[X, Y]):
         """`real` is where real draws come from, if not from the problem's distribution."""
         if not (points is None or isinstance(points, st.SearchStrategy)):
             raise TypeError(
-                f"points must be a Hypothesis strategy, got {_checks.brief(points)}; make one "
+                f"points must be a Hypothesis strategy, got {checks.brief(points)}; make one "
                 "with testing.values(distribution), or st.sampled_from(list_of_points)"
             )
         self.pac, self.wanted, self._given = with_targets(pac), wanted, points
         self._real = self.pac.distribution if real is None else real
-        self.least = _checks.whole("min_size", min_size, 0, _MAX_SIZE)
+        self.least = checks.whole("min_size", min_size, 0, _MAX_SIZE)
         self.most = max(self.least, USUAL_MOST)
         if max_size is not None:
-            self.most = _checks.whole("max_size", max_size, 0, _MAX_SIZE)
+            self.most = checks.whole("max_size", max_size, 0, _MAX_SIZE)
         if self.least > self.most:
             raise ValueError(f"min_size = {self.least} is above max_size = {self.most}")
         self._noise = as_problem(pac).noise if wanted.labels == "noisy" else 0.0

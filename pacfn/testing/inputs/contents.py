@@ -8,8 +8,8 @@ from types import CodeType, FunctionType, MethodType, ModuleType
 
 import numpy as np
 
-from pacfn._checks import plain
-from pacfn._types import X
+from pacfn._base.checks import plain
+from pacfn._base.types import X
 from pacfn.columns import Column, pack
 from pacfn.columns.records import held_apart, take_apart
 

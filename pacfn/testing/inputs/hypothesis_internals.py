@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 from hypothesis.control import current_build_context
 from hypothesis.reporting import with_reporter
 
-from pacfn._types import A, X
+from pacfn._base.types import A, X
 from pacfn.rand.picking import Picker
 from pacfn.rand.scales import Scale
 from pacfn.testing.inputs.proposals import Proposer

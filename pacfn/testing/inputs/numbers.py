@@ -5,8 +5,8 @@ from typing import cast
 
 import numpy as np
 
-from pacfn._checks import plain
-from pacfn._types import X
+from pacfn._base.checks import plain
+from pacfn._base.types import X
 from pacfn.columns.records import take_apart
 
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from random import Random
 from typing import Generic, NamedTuple
 
-from pacfn._types import X
+from pacfn._base.types import X
 from pacfn.rand.picking import Picker
 from pacfn.rand.scales import Scale, numbers_among
 

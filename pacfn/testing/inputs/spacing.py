@@ -9,7 +9,7 @@ from typing import Generic
 
 import numpy as np
 
-from pacfn._types import X
+from pacfn._base.types import X
 from pacfn.columns import Array, Column, pack
 from pacfn.columns.records import matrix, spread
 from pacfn.columns.storage import Indices

@@ -3,7 +3,7 @@
 from hypothesis import strategies as st
 
 from pacfn import Distribution
-from pacfn._types import Int, X, Y
+from pacfn._base.types import Int, X, Y
 from pacfn.lab import Learnable
 from pacfn.rand.picking import Picker
 from pacfn.testing.inputs.cases import Cases, Labels, Wanted

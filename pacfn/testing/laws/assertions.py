@@ -16,8 +16,9 @@ from functools import partial
 import hypothesis
 from hypothesis.strategies import SearchStrategy
 
-from pacfn import Dataset, Learner, PACTuple, _checks, eval_rand, mk_std_gen, sample_from
-from pacfn._types import Int, X, Y
+from pacfn import Dataset, Learner, PACTuple, eval_rand, mk_std_gen, sample_from
+from pacfn._base import checks
+from pacfn._base.types import Int, X, Y
 from pacfn.columns.labels import holds
 from pacfn.lab import Learnable
 from pacfn.testing.inputs.cases import Cases, Wanted
@@ -202,10 +203,10 @@ def _assert(search: Search[X, Y], examples: Iterable[Dataset[X, Y]]) -> None:
 
 
 def _learner(reference: Learner[X, Y]) -> Learner[X, Y]:
-    if not _checks.is_function(reference):
+    if not checks.is_function(reference):
         raise TypeError(
             "reference must be a learner, which is a function from examples to a concept (a "
-            f"PACTuple's is its .learn_fn), got {_checks.brief(reference)}"
+            f"PACTuple's is its .learn_fn), got {checks.brief(reference)}"
         )
     return reference
 

@@ -8,9 +8,9 @@ import hypothesis
 from hypothesis import Phase
 from hypothesis.errors import Unsatisfiable
 
-from pacfn._checks import brief
-from pacfn._quiet import quietly
-from pacfn._types import X, Y
+from pacfn._base.checks import brief
+from pacfn._base.quiet import quietly
+from pacfn._base.types import X, Y
 from pacfn.estimators.encoding import Names
 from pacfn.estimators.fitted import Model
 from pacfn.lab import Learnable

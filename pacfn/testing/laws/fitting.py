@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from pacfn import Learner
-from pacfn._types import X, Y
+from pacfn._base.types import X, Y
 from pacfn.columns.labels import truths
 from pacfn.columns.lists import unzip
 from pacfn.testing.search.bench import Bench

@@ -7,7 +7,7 @@ from typing import Any, final
 import numpy as np
 
 from pacfn import Concept, Dataset
-from pacfn._checks import brief, is_function, takes
+from pacfn._base.checks import brief, is_function, takes
 from pacfn.columns import Array, Column, pack
 from pacfn.columns.forms import on_columns
 from pacfn.columns.labels import Quantities, as_array, truths

@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import partial
 
 from pacfn import Concept, Dataset, eval_rand, mk_std_gen
-from pacfn._types import X, Y
+from pacfn._base.types import X, Y
 from pacfn.columns import Column, pack
 from pacfn.columns.labels import classify
 from pacfn.columns.lists import unzip, zipped

@@ -8,7 +8,7 @@ from typing import Any
 
 import pacfn as p
 from pacfn import Concept, PACTuple, Rand
-from pacfn._checks import MAX_DIM, brief, whole
+from pacfn._base.checks import MAX_DIM, brief, whole
 from pacfn.estimators import library
 from pacfn.estimators.encoding import Names, checked_names
 from pacfn.estimators.learner import Estimator, fresh_model

@@ -9,7 +9,7 @@ from typing import Any, Generic, NamedTuple, TypeAlias
 import numpy as np
 
 from pacfn import Dataset
-from pacfn._types import X, Y
+from pacfn._base.types import X, Y
 from pacfn.columns import Column, Mask, pack
 from pacfn.columns.lists import fmap, unzip, zipped
 from pacfn.columns.storage import Indices

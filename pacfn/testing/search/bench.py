@@ -9,7 +9,7 @@ import numpy as np
 from hypothesis.errors import UnsatisfiedAssumption
 
 from pacfn import Concept, Dataset, Learner, mk_std_gen
-from pacfn._types import A, X, Y
+from pacfn._base.types import A, X, Y
 from pacfn.columns import Column, Mask
 from pacfn.columns.failing import fails
 from pacfn.columns.labels import Quantities, classify, differ

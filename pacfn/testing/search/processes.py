@@ -18,8 +18,8 @@ from typing import Any, NoReturn, TypeAlias
 
 import cloudpickle
 
-from pacfn._quiet import quietly
-from pacfn._types import A
+from pacfn._base.quiet import quietly
+from pacfn._base.types import A
 
 CAN_FORK = hasattr(os, "fork")
 

@@ -14,7 +14,7 @@ import numpy as np
 
 import pacfn
 from pacfn import Dataset
-from pacfn._checks import brief, is_function
+from pacfn._base.checks import brief, is_function
 from pacfn.columns import Column, Mask
 
 _RUN = 4  # equal examples in a row, which are written as a product

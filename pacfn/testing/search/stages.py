@@ -12,8 +12,9 @@ import numpy as np
 from hypothesis import HealthCheck, Phase
 from hypothesis.errors import UnsatisfiedAssumption
 
-from pacfn import Dataset, _checks
-from pacfn._types import A, X, Y
+from pacfn import Dataset
+from pacfn._base import checks
+from pacfn._base.types import A, X, Y
 from pacfn.columns import pack
 from pacfn.columns.labels import labels_in
 from pacfn.columns.lists import unzip, zipped
@@ -53,10 +54,10 @@ class Limits(NamedTuple):
         if not isinstance(settings, hypothesis.settings | None):
             raise TypeError(
                 "settings must be Hypothesis's, as in hypothesis.settings(max_examples=300), got "
-                f"{_checks.brief(settings)}"
+                f"{checks.brief(settings)}"
             )
-        seconds = None if timeout is None else min(_checks.positive("timeout", timeout), _LONGEST)
-        tolerance = _checks.chance("tolerance", tolerance)
+        seconds = None if timeout is None else min(checks.positive("timeout", timeout), _LONGEST)
+        tolerance = checks.chance("tolerance", tolerance)
         return Limits(settings or hypothesis.settings(), tolerance, seconds)
 
 
@@ -263,12 +264,12 @@ def _in_a_test(work: Callable[[], A]) -> A:
 
 
 def _datasets(examples: Iterable[Dataset[X, Y]]) -> list[Dataset[X, Y]]:
-    datasets = _checks.listed(examples)
+    datasets = checks.listed(examples)
     for dataset in datasets:
         if not _is_dataset(dataset):
             raise TypeError(
                 "examples must be a list of datasets, each a list of (point, label) pairs, as in "
-                f"examples=[[(0.5, True)]], but one of them is {_checks.brief(dataset)}"
+                f"examples=[[(0.5, True)]], but one of them is {checks.brief(dataset)}"
             )
     found: list[Dataset[X, Y]] = []
     for dataset in datasets:

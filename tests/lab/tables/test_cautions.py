@@ -26,9 +26,9 @@ def test_a_regressor_is_refused_under_the_error_rate():
             draw(lab.run_trials(lab.from_data(*DIABETES, each, 0.1), 50, 2))
 
 
-@pytest.mark.parametrize("scale", [1, 0.37])
-def test_labels_that_look_continuous(scale):
-    problem = lab.from_data(DIABETES[0], scale * DIABETES[1], NEAREST, 0.1)
+@pytest.mark.parametrize(("scale", "learn"), [(1, NEAREST), (0.37, lambda d: p.Constant(d[0][1]))])
+def test_labels_that_look_continuous(scale, learn):
+    problem = lab.from_data(DIABETES[0], scale * DIABETES[1], learn, 0.1)
     with warnings.catch_warnings(action="ignore"):
         assert "look like amounts" in draw(lab.run_trials(problem, 50, 2)).cautions[0]
 

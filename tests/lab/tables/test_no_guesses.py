@@ -29,7 +29,7 @@ from support import draw
 
 import pacfn as p
 from pacfn import lab, testing
-from pacfn._quiet import quietly
+from pacfn._base.quiet import quietly
 
 X, Y = make_classification(600, weights=[0.85], flip_y=0.05, class_sep=0.7, random_state=0)
 LOGISTIC = LogisticRegression()

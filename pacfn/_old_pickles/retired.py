@@ -1,14 +1,17 @@
-"""Two names that only the first release's pickles use. `_moved.py` leads here."""
+"""Names that only stored pickles use."""
 
 from collections.abc import Callable
 
+from pacfn._base.types import A, B
 from pacfn.estimators.fitted import Model
 from pacfn.estimators.learner import from_estimator
 from pacfn.pac import Concept, Dataset
 from pacfn.rand.arrays.layouts import Layout
 from pacfn.rand.laws import Finite, Law
+from pacfn.rand.monad import Rand
+from pacfn.rand.sampling import run_rand
 from pacfn.rand.stdgen import StdGen
-from pacfn.rand.tree import Draw, Node, Plan, Pure, Step
+from pacfn.rand.tree import Bare, Draw, Mix, Node, Plan, Pure, Step
 
 
 class Recipe(Plan):
@@ -30,6 +33,15 @@ class Recipe(Plan):
 
 def _constant(value: object, gen: StdGen) -> tuple[object, StdGen]:
     return value, gen
+
+
+def _draw_map(function: Callable[[A], B], draw: Step[A], gen: StdGen) -> tuple[B, StdGen]:
+    value, gen = draw(gen)
+    return function(value), gen
+
+
+def _draw_mixture(node: Mix, gen: StdGen) -> tuple[object, StdGen]:
+    return run_rand(Rand(Bare(node)), gen)
 
 
 def _fit(factory: Callable[[], Model], examples: Dataset[object, bool]) -> Concept[object, bool]:

@@ -1,4 +1,8 @@
-"""Where names have moved to, so that old imports and stored pickles still find them."""
+"""The migration of pickles that earlier releases wrote.
+
+A pickle names each class and function by its module. This leads from a module of a release to
+where its names now are. It is for pickles alone, and each row has a stored one in the tests.
+"""
 
 import sys
 from collections.abc import Callable
@@ -9,37 +13,26 @@ from types import ModuleType
 
 # Each module of a release, and the modules that now hold what it held.
 MOVED = {
-    "_labels": "columns.labels",
-    "cli.bound": "cli.commands.bound",
-    "cli.complexity": "cli.commands.complexity",
-    "cli.curve": "cli.commands.curve",
+    "_vectorized": "columns.vectorized",
     "concepts._encoding": "estimators.encoding",
-    "concepts.estimators": "estimators.learner estimators.fitted estimators.refusals _retired",
-    "lab.cautions": "lab.report.cautions",
+    "concepts.estimators": "estimators.learner estimators.fitted estimators.refusals "
+    "_old_pickles.retired",
     "lab.complexity": "lab.questions.complexity",
     "lab.curves": "lab.questions.curves",
     "lab.estimate": "lab.questions.estimate",
-    "lab.experiment": "lab",
-    "lab.figures": "lab",
-    "lab.measures": "lab.settings.setting",
-    "lab.picture": "lab",
-    "lab.problem": "lab",
-    "lab.risk": "lab.exact.error",
-    "lab.shattering": "lab.questions.shattering",
-    "lab.tables": "lab.tables.problem lab.tables.held_out",
+    "lab.tables": "lab.tables.held_out",
     "lab.trials": "lab.questions.delta",
     "lab.vc": "lab.questions.vc",
-    "lab.workers": "lab.running.workers",
     "rand.coins": "learners",
-    "rand.combinators": "rand.distributions.combinators",
+    "rand.combinators": "rand.distributions.combinators _old_pickles.retired",
     "rand.distributions": "rand.distributions.listed rand.distributions.families "
     "rand.distributions.primitives",
+    "rand.distributions.combinators": "_old_pickles.retired",
     "rand.families": "rand.distributions.families",
     "rand.integers": "rand.distributions.integers",
-    "rand.lanes": "rand.arrays.lanes",
     "rand.layouts": "rand.arrays.layouts",
-    "rand.monad": "rand.sampling _retired",
-    "rand.primitives": "rand.distributions.primitives rand.distributions.integers",
+    "rand.monad": "_old_pickles.retired rand.arrays.layouts",
+    "rand.primitives": "rand.distributions.primitives",
     "rand.scipy_laws": "rand.distributions.scipy_laws",
     "rand.sequences": "rand.distributions.listed",
     "testing.hard_cases": "testing.chances.hard_cases",
@@ -55,9 +48,6 @@ def moved_from(module: str) -> Callable[[str], object]:
 
 def _find(module: str, name: str) -> object:
     homes = MOVED[module.removeprefix("pacfn.")].split()
-    if name == "__all__":  # `from module import *` gave every name that it had
-        every = (*(import_module(f"pacfn.{home}") for home in homes), sys.modules[module])
-        return sorted({each for home in every for each in vars(home) if not each.startswith("_")})
     for home in [] if name.startswith("__") else homes:
         if name in (names := vars(import_module(f"pacfn.{home}"))):
             return names[name]
@@ -78,4 +68,9 @@ class _OldModules:
         vars(module)["__getattr__"] = moved_from(module.__name__)
 
 
-sys.meta_path.append(_OldModules())
+def lead_to_new_homes() -> None:
+    """Serve the modules that have gone, and give those that are left their old names."""
+    sys.meta_path.append(_OldModules())
+    for old in MOVED:
+        if module := sys.modules.get(f"pacfn.{old}"):
+            vars(module)["__getattr__"] = moved_from(module.__name__)

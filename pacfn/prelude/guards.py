@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable
 from functools import partial, wraps
 from typing import TypeAlias, TypeVar, cast
 
-from pacfn import _checks
-from pacfn._types import A, X, Y
+from pacfn._base import checks
+from pacfn._base.types import A, X, Y
 from pacfn.columns import Rows, pack
 from pacfn.columns.labels import label, labels_in
 from pacfn.columns.lists import unzip
@@ -61,19 +61,19 @@ def _told_of_its_trial(body: Callable[..., A], pac: _Pac[X, Y], m: int, gen: Std
 
 
 def _estimate_delta(body: Callable[..., A], pac: _Pac[X, Y], m: int, n: int) -> A:
-    return body(*_problem(pac, m), _checks.trial_count(n))
+    return body(*_problem(pac, m), checks.trial_count(n))
 
 
 def _output_data(body: Callable[..., A], pac: _Pac[X, Y], n: int, step: int, max_m: int) -> A:
-    sizes = _checks.sizes_up_to(max_m, step, n)
+    sizes = checks.sizes_up_to(max_m, step, n)
     return body(_problem(pac, sizes[-1])[0], n, sizes.step, sizes.stop - 1)
 
 
 def _problem(pac: _Pac[X, Y], m: int) -> tuple[_Pac[X, Y], int]:
     if not isinstance(pac, tuple):
-        raise TypeError(f"expected a PACTuple (a Problem's is its .pac), got {_checks.brief(pac)}")
+        raise TypeError(f"expected a PACTuple (a Problem's is its .pac), got {checks.brief(pac)}")
     distribution, generate_concept, learn_fn, epsilon = pac
-    pac = distribution, generate_concept, learn_fn, _checks.fraction("epsilon", epsilon)
+    pac = distribution, generate_concept, learn_fn, checks.fraction("epsilon", epsilon)
     return pac, learnable_size(sample_size(m, distribution), learn_fn)
 
 

@@ -12,11 +12,10 @@ A list function gives a whole sequence, and works on NumPy arrays where it can.
 import builtins
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from pacfn._checks import MAX_TRIALS, each_of, plain, whole
-from pacfn._guards import checked
-from pacfn._show import show
-from pacfn._toolz import compose, pipe
-from pacfn._types import A, B, C, Int, X, Y
+from pacfn._base.checks import MAX_TRIALS, each_of, plain, whole
+from pacfn._base.show import show
+from pacfn._base.toolz import compose, pipe
+from pacfn._base.types import A, B, C, Int, X, Y
 from pacfn.columns import Column, Flat, Sample
 from pacfn.columns import pack as as_list
 from pacfn.columns.forms import on_columns
@@ -25,6 +24,7 @@ from pacfn.columns.lists import fmap as map
 from pacfn.columns.lists import foldr, maximum, mean, minimum, unzip
 from pacfn.columns.parameters import Parameters
 from pacfn.columns.storage import Repeated
+from pacfn.prelude.guards import checked
 from pacfn.rand.monad import Rand
 
 __all__ = [

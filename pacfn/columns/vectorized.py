@@ -6,7 +6,7 @@ from typing import Any, Generic, final
 
 import numpy as np
 
-from pacfn._types import A, B
+from pacfn._base.types import A, B
 from pacfn.columns import Column, Flat, Rows, pack
 from pacfn.columns.forms import on_columns
 

@@ -11,7 +11,7 @@ from numbers import Integral, Real
 import numpy as np
 from typing_extensions import TypeIs
 
-from pacfn._types import A, Int
+from pacfn._base.types import A, Int
 
 MAX_VALUES = 200_000_000  # in one sample: points times coordinates
 MAX_DIM = 10_000

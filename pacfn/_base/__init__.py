@@ -1,0 +1,1 @@
+"""Small helpers that every folder may use. None of them imports the rest of pacfn."""
