@@ -14,6 +14,7 @@ import nbclient
 import nbformat
 import pytest
 import typer
+from hypothesis import settings
 from snippets import blocks, output_of
 from support import ROOT
 
@@ -194,6 +195,32 @@ def test_structural_risk(monkeypatch, capsys):
     rows = [list(map(float, re.findall(r"\d[\d.]*", line))) for line in lines]
     assert [least <= ours <= most for _, ours, _, least, most in rows] == [True] * 3
     assert rows[-1][1] < rows[0][1] / 2
+
+
+# In each script that writes a learner: its problems, each with whether it should be consistent.
+LEARNERS = {
+    "boosting": lambda names: [(names["pac"], False)],
+    "decision_lists": lambda names: [(names["pac"], True)],
+    "half_spaces": lambda names: [(names["pac"], True)],
+    "parities": lambda names: [(names["pac"], True)],
+    "perceptron": lambda names: [(names["problem"], False)],
+    "mistake_bounds": lambda names: [(names["line"], True), (names["sparse"], False)],
+    "structural_risk": lambda names: [(each, False) for each in names["pacs"]],
+    "overfitting": lambda names: [(names["problems"][-1], False)],
+    "plain_article": lambda names: [
+        (names[each], each != "conjunctions") for each in ("intervals", "boxes", "conjunctions")
+    ],
+}
+
+
+@pytest.mark.parametrize("name", LEARNERS)
+def test_the_examples_learners_pass_the_kits_checks(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "argv", [name, "200" if name in CLASSES else "1"])
+    for pac, consistent in LEARNERS[name](runpy.run_path(str(ROOT / f"docs/examples/{name}.py"))):
+        for check in [testing.assert_pure, *[testing.assert_consistent] * consistent]:
+            check(pac, max_size=20, settings=settings(max_examples=12))
+    plt.close("all")
 
 
 def test_every_example_is_run():

@@ -49,6 +49,9 @@ def complexity(
     jobs: options.Jobs = 1,
     traced: options.Traced = False,
     score: options.Score = None,
+    per_dimension: Annotated[
+        bool, typer.Option("--per-dimension", help="In the figure, divide each m by its dimension.")
+    ] = False,
 ) -> None:
     """Measure the least m that meets ε and δ."""
     checks.run_size(len(dims or [1]), trials)
@@ -81,7 +84,9 @@ def complexity(
     of_table = not setting_of(first).has_targets and loaded.entry.dim is None
 
     def table() -> str:
-        return _table(name, seed, problems, results, of_table, _notes(results))
+        return _table(
+            name, seed, problems, results, of_table, loaded.entry.dim is not None, _notes(results)
+        )
 
     def last_row() -> str:
         *earlier, dim = results
@@ -120,7 +125,9 @@ def complexity(
     if plot:
         files.save_figure(
             plot,
-            lambda figure: plot_complexity(figure.add_subplot(), results, problems.__getitem__),
+            lambda figure: plot_complexity(
+                figure.add_subplot(), results, problems.__getitem__, per_dimension=per_dimension
+            ),
         )
 
 
@@ -148,6 +155,7 @@ def _table(
     problems: Mapping[int, Problem[object, object]],
     results: Mapping[int, Complexity],
     of_table: bool,
+    has_dim: bool,
     notes: list[str],
 ) -> str:
     rows = [complexity_row(problems, dim, result) for dim, result in results.items()]
@@ -161,7 +169,7 @@ def _table(
     if others := ", ".join(claim.label for claim in every if claim not in shown):
         notes = [*notes, f"Other bounds, in CSV and JSON: {others}."]
     terms = first._terms
-    columns = {} if of_table else {"dim": [str(row["dim"]) for row in rows]}
+    columns = {"dim": [str(row["dim"]) for row in rows]} if has_dim else {}
     columns[f"{terms.unit} needed" if of_table else "m"] = [str(row["m"]) for row in rows]
     intervals = [f"{row['m_low']} to {row['m_high']}" for row in rows]
     columns[f"{100 * first.confidence:g}% interval"] = intervals

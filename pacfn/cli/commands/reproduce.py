@@ -107,11 +107,14 @@ def _answer(run: _Run, task: Question) -> list[str]:
         for dim in task.dims
     }
     rows = [complexity_row(problems, dim, result) for dim, result in results.items()]
+    boxes = task.problem.startswith("box")  # the question is then d against d log d
     _write(
         run,
         task.stem,
         rows,
-        lambda figure: plot_complexity(figure.add_subplot(), results, problems.__getitem__),
+        lambda figure: plot_complexity(
+            figure.add_subplot(), results, problems.__getitem__, per_dimension=boxes
+        ),
     )
     return [
         f"{task.problem} in {', '.join(map(str, task.dims))} {task.unit} needs "

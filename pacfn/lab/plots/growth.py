@@ -37,8 +37,13 @@ def plot_complexity(
     family: Callable[[int], Learnable[X, Y]],
     *,
     label: str | None = None,
+    per_dimension: bool = False,
 ) -> Axes:
-    """The measured m for each dimension, beside the bounds of `family(dimension)`."""
+    """The measured m for each dimension, beside the bounds of `family(dimension)`.
+
+    With `per_dimension` each m is divided by its dimension d. Growth as d then levels off, and
+    growth as d log d is a rising straight line.
+    """
     wanted = "plot_complexity needs a dict from dimension to Complexity: dict(zip(dims, results))"
     if not isinstance(results, Mapping):
         raise TypeError(f"{wanted}, got {type(results).__name__}")
@@ -52,21 +57,30 @@ def plot_complexity(
     problems = {dim: as_problem(family(dim)) for dim in dims}
     first, terms = problems[dims[0]], found[0]._terms
 
-    points = [Point(x=dim, y=r.m, low=r.m_low, high=r.m_high) for dim, r in sorted(results.items())]
+    per = {dim: dim if per_dimension else 1 for dim in dims}
+    points = [
+        Point(x=d, y=r.m / per[d], low=r.m_low / per[d], high=r.m_high / per[d])
+        for d, r in sorted(results.items())
+    ]
     measured = label or f"measured ({100 * found[0].confidence:g}% interval)"
     with_intervals(ax, points, next_colour(ax), measured)
     ceiling = 100 * max(10, *(r.m_high for r in found))
     notes = [terms.how(r.risk) for r in found]
-    notes += _draw_claims(ax, problems, epsilon, delta, ceiling, label)
+    notes += _draw_claims(ax, problems, epsilon, delta, ceiling, label, per)
 
     ticks = sorted({int(x) for line in ax.lines for x in np.asarray(line.get_xdata())})
     one_table = len(ticks) == 1 and not setting_of(first).has_targets  # so no dimension
-    _scale_axes(ax, ticks, ["the table"] if one_table else [str(dim) for dim in ticks])
+    _scale_dimensions(ax, ticks, ["the table"] if one_table else [str(dim) for dim in ticks])
+    if per_dimension:
+        ax.set_ylim(0, 1.05 * max(1, ax.dataLim.y1))
+    else:
+        _scale_sizes(ax)
     if wary := [dim for dim in dims if results[dim].cautions]:
         where = "Beware" if one_table else f"At dim {', '.join(map(str, wary))}, beware"
         notes.append(f"{where}: {'; '.join(results[wary[0]].cautions)}.")
     settings = f"{terms.tolerance(epsilon)}, δ = {delta:g}{terms.noise}"
-    labels = "" if one_table else "dimension, or number of variables", terms.m_axis
+    sizes = f"m / d, training {terms.unit} for each dimension" if per_dimension else terms.m_axis
+    labels = "" if one_table else "dimension, or number of variables", sizes
     return finish(ax, first.name.removesuffix(f" (dim {dims[0]})"), settings, labels, notes)
 
 
@@ -77,15 +91,17 @@ def _draw_claims(
     delta: float,
     ceiling: int,
     owner: str | None,
+    per: Mapping[int, int],
 ) -> list[str]:
     """Draw a few upper bounds and every lower one, and give the notes that they need."""
     claims = {dim: _claims(problem, epsilon) for dim, problem in problems.items()}
     every = [claim for own in claims.values() for claim in own.values()]
     lower = {claim.column: claim for claim in every if claim.is_lower}
 
-    def needed(claim: Claim, dim: int) -> int | None:
+    def needed(claim: Claim, dim: int) -> float | None:
         own = claims[dim].get(claim.column)
-        return own.size(epsilon, delta) if own else None
+        size = own.size(epsilon, delta) if own else None
+        return size and size / per[dim]
 
     drawn = [*few_claims(problems[max(problems)], epsilon, delta), *lower.values()]
     hidden = draw_bounds(
@@ -101,11 +117,14 @@ def _draw_claims(
     return notes
 
 
-def _scale_axes(ax: Axes, dims: list[int], names: list[str]) -> None:
-    """Both are logarithmic, so that growth in proportion is a straight line."""
+def _scale_dimensions(ax: Axes, dims: list[int], names: list[str]) -> None:
     ax.set_xscale("log", base=2)
     ax.set_xticks(dims, names)
     ax.tick_params(axis="x", which="minor", bottom=False, labelbottom=False)
+
+
+def _scale_sizes(ax: Axes) -> None:
+    """Logarithmic, as the dimensions are, so that growth in proportion is a straight line."""
     ax.set_yscale("log" if ax.dataLim.y0 > 0 else "symlog")
     ax.set_ylim(max(0, ax.dataLim.y0) / 2, 2 * max(1, ax.dataLim.y1))
     low, high = ax.get_ylim()

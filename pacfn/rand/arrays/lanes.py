@@ -84,8 +84,8 @@ class Lanes:
         return out
 
     def _words(self, offsets: Words) -> Words:
-        z = offsets * np.uint64(self.stride)
-        z += np.uint64(self.seed + self.gamma & WORD)
+        z = offsets * np.array(self.stride, np.uint64)
+        z += np.array(self.seed + self.gamma & WORD, np.uint64)
         # `stdgen.mix`, in place.
         high = z >> _SHIFT
         z ^= high
