@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from gc import get_referents
 from inspect import unwrap
 from types import CodeType, FunctionType, MethodType
 from typing import Any, Generic, TypeVar
@@ -33,7 +32,7 @@ class Forms(Generic[R]):
         return declare
 
     def of_lambda_in(self, definition: Callable[..., object]) -> Callable[[F], F]:
-        """Declare the form of a function's one lambda. It first takes what that closes over."""
+        """Declare the form of a function's lambda, which closes over one value. It takes that."""
         (code,) = [c for c in unwrap(definition).__code__.co_consts if isinstance(c, CodeType)]
         return self.of(id(code))
 
@@ -43,8 +42,9 @@ class Forms(Generic[R]):
         if type(f) is FunctionType:
             if f in forms:  # `get` is a call, and slower
                 return forms[f]
-            form = forms.get(id(f.__code__))
-            return form and partial(form, *get_referents(*f.__closure__ or ()))
+            if (code := id(f.__code__)) in forms and f.__closure__:
+                return MethodType(forms[code], f.__closure__[0].cell_contents)
+            return None
         if type(f) is partial:
             known = type(f.func) is FunctionType and f.func in forms and not f.keywords
             return partial(forms[f.func], *f.args) if known else None

@@ -157,7 +157,7 @@ def labelled(concept: Callable[[X], Y], points: Column[X]) -> Column[tuple[X, Y]
 def mistakes(concept: Callable[[X], Y], examples: Sequence[tuple[X, Y]]) -> Column[bool]:
     """The array form of `is_incorrect`."""
     points, labels = unzip(examples)
-    guesses = classify(concept, points)
-    if guesses.array.dtype is labels.array.dtype is _BOOL:
-        return Flat(guesses.array != labels.array)
+    guesses = labels_in(fmap(concept, points))
+    if (ours := guesses.array).dtype is (theirs := labels.array).dtype is _BOOL:
+        return Flat(ours ^ theirs)
     return Flat(differ(guesses, labels_in(labels)))

@@ -98,7 +98,7 @@ def mean(xs: Sequence[float]) -> float:
     if not column.size:
         raise ValueError("a mean needs at least one example, got none")
     array = column.array
-    return (int(np.count_nonzero(array)) if array.dtype == bool else fsum(column)) / column.size
+    return (int(np.count_nonzero(array)) if array.dtype.kind == "b" else fsum(column)) / column.size
 
 
 def ordered(xs: Iterable[float]) -> Column[float]:

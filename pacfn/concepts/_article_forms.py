@@ -44,7 +44,8 @@ def _interval(c: Interval, vals: Column[float]) -> Column[bool]:
 
 def _inside(c: Interval, vals: Column[float]) -> Mask:
     xs = compared(vals, c.lower, c.upper)
-    inside: Mask = (xs >= c.lower) & (xs <= c.upper)
+    inside: Mask = xs >= c.lower
+    inside &= xs <= c.upper
     return inside
 
 

@@ -7,7 +7,7 @@ from typing import Generic, NamedTuple, TypeAlias
 from typing_extensions import TypeVar
 
 from pacfn import Concept, Dataset, Distribution, Do, Learner, Rand, do, error_of, fork
-from pacfn._base.checks import brief, is_function
+from pacfn._base.checks import Undrawn, brief
 from pacfn._base.types import X
 from pacfn.lab.report.html import facts_table, shortened
 
@@ -89,7 +89,7 @@ def trial(
 
 
 def concept_from(maker: str, concept: Concept[X, Y]) -> Concept[X, Y]:
-    if not is_function(concept):
+    if not callable(concept) or isinstance(concept, Undrawn):
         hint = (
             "; wrap a learner that tosses coins in randomised" if isinstance(concept, Rand) else ""
         )

@@ -8,7 +8,6 @@ from pacfn._base import checks
 from pacfn._base.types import A, X, Y
 from pacfn.columns import Rows, pack
 from pacfn.columns.labels import label, labels_in
-from pacfn.columns.lists import unzip
 from pacfn.learners import Learn, TrialAware, in_trial, learnable_size
 from pacfn.rand.monad import Rand, current_gen
 from pacfn.rand.sequences import sample_size
@@ -46,9 +45,9 @@ def _label_data(
     body: Callable[..., Iterable[tuple[X, Y]]], concept: Callable[[X], Y], data_list: Iterable[X]
 ) -> object:
     examples = body(concept, points := pack(data_list))
-    checked_labels = labels_in(labels := unzip(examples)[1])
-    whole = checked_labels is labels and points.size
-    return examples if whole else Rows((points, checked_labels))
+    labels = examples.fields[1] if type(examples) is Rows else pack([])  # none, of no points
+    same = (checked_labels := labels_in(labels)) is labels and points.size
+    return examples if same else Rows((points, checked_labels))
 
 
 def _is_incorrect(body: Callable[..., A], concept: Callable[[X], Y], example: tuple[X, Y]) -> bool:

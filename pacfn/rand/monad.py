@@ -27,10 +27,10 @@ from pacfn.rand.tree import (
     Draw,
     Fork,
     Map,
+    NotYetDrawn,
     Plan,
     Planned,
     Pure,
-    Request,
     Step,
     plan_of,
 )
@@ -86,7 +86,7 @@ class Rand(BaseContainer, Planned, SupportsKind1[_AnyRand, A_co], Container1[A_c
 
     def __iter__(self) -> Do[A_co]:
         """`x = yield from d`, inside `@do`."""
-        request = Request()
+        request = NotYetDrawn()
         request.dist = self
         value = yield request  # type: ignore[misc]  # to its users, a block yields `Rand`s
         if request.dist is not None:

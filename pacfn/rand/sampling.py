@@ -21,9 +21,9 @@ from pacfn.rand.tree import (
     InTurn,
     Map,
     Mix,
+    NotYetDrawn,
     Plan,
     Pure,
-    Request,
     Scaled,
     Steps,
     plan_of,
@@ -48,7 +48,7 @@ def run_rand(dist: Rand[A], gen: StdGen) -> tuple[A, StdGen]:
         # Down the tree, to a value or an exception.
         draw = None
         try:
-            if type(current) is Request:
+            if type(current) is NotYetDrawn:
                 current.dist, current = None, current.dist
             plan = current._inner_value if type(current) is Rand else plan_of(current)
             if draw := plan.draw:
@@ -59,11 +59,11 @@ def run_rand(dist: Rand[A], gen: StdGen) -> tuple[A, StdGen]:
                         kept, gen = split(gen)
                         waiting, current = (kept, waiting), node.source
                         continue
-                    case Block() | InTurn() | Fold() | Attempt():
-                        waiting, value = (node.start(), waiting), None
                     case Map() | Bind():
                         waiting, current = (node, waiting), node.source
                         continue
+                    case Block() | InTurn() | Fold() | Attempt():
+                        waiting, value = (node.start(), waiting), None
                     case Mix():
                         index, gen = run_rand(as_rand(node.which), gen)
                         gen, kept = own_stream(gen)
@@ -82,11 +82,11 @@ def run_rand(dist: Rand[A], gen: StdGen) -> tuple[A, StdGen]:
         while waiting:
             top, rest = waiting
             try:
-                if type(top) is StdGen:
+                if (kind := type(top)) is StdGen:
                     gen = top
-                elif type(top) is Map:
+                elif kind is Map:
                     value = value if error is not None else top.function(value)
-                elif type(top) is not Bind:
+                elif kind is not Bind:
                     thrown, error = error, None
                     current = top.send(value) if thrown is None else top.throw(thrown)
                     break
@@ -94,7 +94,7 @@ def run_rand(dist: Rand[A], gen: StdGen) -> tuple[A, StdGen]:
                     waiting, current = rest, top.function(value)
                     break
             except StopIteration as done:  # a block's result, or a function's own exception
-                value, error = done.value, done if type(top) in (Map, Bind) else None
+                value, error = done.value, done if kind is Map or kind is Bind else None
             except BaseException as raised:
                 error = raised
             waiting = rest

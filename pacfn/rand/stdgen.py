@@ -47,8 +47,10 @@ def mk_std_gen(seed: int) -> StdGen:
 def split(gen: StdGen) -> tuple[StdGen, StdGen]:
     """Make two independent generators from one: Haskell's `split`."""
     seed, gamma = gen
-    first, second = seed + gamma & WORD, seed + 2 * gamma & WORD
-    return _gen((second, gamma)), _gen((mix(first), _mix_gamma(second)))
+    z, second = seed + gamma & WORD, seed + 2 * gamma & WORD
+    z = (z ^ z >> 33) * MIX_1 & WORD  # `mix`, without the call
+    z = (z ^ z >> 33) * MIX_2 & WORD
+    return _gen((second, gamma)), _gen((z ^ z >> 33, _mix_gamma(second)))
 
 
 def skip(gen: StdGen, words: int) -> StdGen:

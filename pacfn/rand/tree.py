@@ -34,7 +34,7 @@ class Planned(Undrawn):
     _inner_value: Plan
 
 
-class Request:
+class NotYetDrawn:
     """What `yield from dist` hands over. Whatever runs the block takes `dist` out of it.
 
     A loop over a `Rand` is handed one too, and can do nothing with it but learn of its mistake.
@@ -48,11 +48,11 @@ class Request:
 
     __bool__ = __float__ = __index__ = __iter__ = __getitem__ = __neg__ = __abs__ = _refuse
     __lt__ = __le__ = __gt__ = __ge__ = __add__ = __radd__ = __sub__ = __rsub__ = _refuse
-    __mul__ = __rmul__ = __truediv__ = __rtruediv__ = __pow__ = __mod__ = __getattr__ = _refuse
+    __mul__ = __rmul__ = __truediv__ = __rtruediv__ = __pow__ = __mod__ = _refuse
 
 
 def plan_of(dist: object) -> Plan:
-    if type(dist) is Request:
+    if type(dist) is NotYetDrawn:
         dist.dist, dist = None, dist.dist
     if not isinstance(dist, Planned):
         raise TypeError(f"expected a Rand, got {brief(dist)}; Rand.from_value(x) is always x")

@@ -60,8 +60,9 @@ def _decode(many: Callable[[Words], Array], kind: str, lanes: Lanes) -> Column[o
 
 def _float(word: int) -> float:
     # Both steps round to single precision.
-    (low,) = array("f", (word & 0xFFFFFFFF,))
-    return array("f", (1 - low * 2.0**-32,))[0]
+    single = array("f", (word & 0xFFFFFFFF,))
+    single[0] = 1 - single[0] * 2.0**-32
+    return single[0]
 
 
 def _floats(words: Words) -> Array:
