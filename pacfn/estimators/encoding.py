@@ -76,7 +76,7 @@ class Classes(NamedTuple, Generic[Y]):
             pairs = zip(several(self.labels), predictions.T, strict=True)
             return Rows(tuple(self._like(field, column) for field, column in pairs))
         order, flat = self.names.argsort(), predictions.reshape(len(predictions))
-        places = order[self.names.searchsorted(flat, sorter=order).clip(max=len(order) - 1)]
+        places = order.take(self.names[order].searchsorted(flat), mode="clip")
         if not (len(strange := flat[self.names[places] != flat]) or self.amounts):
             return self.labels.take(places)
         numbers = self.names.dtype.kind in "biuf" and self.labels == self.names.tolist()

@@ -32,15 +32,14 @@ def unfitted_copy(model: A) -> A:
 def _parts(value: object) -> Iterator[tuple[object, dict[str, object]]]:
     """A model and all that is in it, through pipelines and grids, each with its parameters."""
     is_model = hasattr(value, "get_params") and not isinstance(value, type)
-    frozen = getattr(
-        sys.modules.get("sklearn.frozen"), "FrozenEstimator", ()
-    )  # its inside is shared
+    # A frozen model's inside is the user's own, and no copy.
+    frozen = getattr(sys.modules.get("sklearn.frozen"), "FrozenEstimator", ())
     every = value.get_params() if is_model and not isinstance(value, frozen) else {}  # type: ignore[attr-defined]  # just asked
     yield value, (own := {name: part for name, part in every.items() if "__" not in name})
     inner = own or value
-    if isinstance(inner, Mapping | list | tuple):
+    if isinstance(inner, list | tuple | Mapping):
         for part in inner.values() if isinstance(inner, Mapping) else inner:
-            yield from _parts(part)
+            yield from () if isinstance(part, str | int | float | None) else _parts(part)
 
 
 def may_be_renumbered(model: object) -> bool:

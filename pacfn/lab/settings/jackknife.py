@@ -15,7 +15,7 @@ from pacfn.columns.storage import Indices
 from pacfn.lab.losses import Loss
 
 PARTS = 16
-_MOST_BLOCKS = 2000  # that are scored; more would only cost predictions
+_ENOUGH_ROWS, _FEWEST_BLOCKS = 2000, 200  # that are scored; more would only cost predictions
 _WORST = 0.02  # of the rows
 
 
@@ -48,7 +48,8 @@ def spread(
     """
     names, blocks = np.unique(blocks, return_inverse=True)
     ranks = np.asarray(keys)[names].argsort().argsort()[blocks]
-    used, parts = ranks < _MOST_BLOCKS, min(PARTS, len(names))
+    most = max(_FEWEST_BLOCKS, _ENOUGH_ROWS * len(names) / len(blocks))
+    used, parts = ranks < most, min(PARTS, len(names))
     kept = [(used & (ranks % parts != part)).nonzero()[0] for part in range(parts)]
     losses = [loss(hypothesis, pack(examples).take(rows)) for rows in kept if len(rows)]
     defined = [each for each in losses if math.isfinite(each)]
