@@ -23,7 +23,7 @@ lint: $(DEV)/ready
 suite: $(DEV)/ready $(PYRIGHT)/ready
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(DEV)/bin/pytest -q -n 2 --dist worksteal
 
-# GHC is the path of the article's compiled Haskell; see docs/performance.md.
+# GHC is the path of the article's compiled Haskell; see tests/benchmarks/speed.py.
 benchmark: $(DEV)/ready
 	$(DEV)/bin/python tests/benchmarks/run.py $(if $(GHC),--ghc $(GHC)) $(if $(AGAINST),--against $(AGAINST)) $(ONLY)
 

@@ -1,4 +1,12 @@
-"""pacfn beside its rivals, on one core."""
+"""pacfn beside its rivals, on one core.
+
+`--ghc` is the article's Haskell, which pacfn does not ship, compiled with `-O2`. Its `main` must
+take `table PROBLEM SEED N STEP MAX`, set the generator to `mkStdGen SEED`, and call `outputData`.
+PROBLEM is `interval`, `box` or `conjunction:16`. Without it, those rows are skipped.
+
+A built-in trial cannot match a NumPy loop: GHC's numbers take about ten passes over an array, where
+`default_rng` takes one, and the rest of its time goes on forks, blocks and small columns.
+"""
 
 import random
 import sys

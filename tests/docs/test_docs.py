@@ -16,14 +16,14 @@ import pytest
 import typer
 from hypothesis import settings
 from snippets import blocks, output_of
-from support import ROOT
+from support import ROOT, draw
 
 import pacfn as p
-from pacfn import bounds, lab, testing
+from pacfn import bounds, lab, prelude, testing
 from pacfn.cli.app import app
 from pacfn.lab.catalogue import PROBLEMS
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/**/*.md"))]
 ARTICLE_FILES = [
     (ROOT / f"pacfn/{name}.py").read_text(encoding="utf-8")
     for name in ("pac", "concepts/intervals", "concepts/boxes", "concepts/conjunctions")
@@ -44,6 +44,8 @@ def test_snippets(page, pacfn):
             case "python" if block.file_name:
                 Path(block.file_name).write_text(block.text, encoding="utf-8")
                 sys.path.insert(0, str(Path.cwd()))
+            case "python" if "import *" in block.text:  # which another test pastes after
+                exec(block.text, {})
             case "python":
                 exec(block.text, names)
             case "pycon":
@@ -104,11 +106,29 @@ def test_the_walk_quotes_every_definition_of_the_article():
         ] == []
 
 
+def test_the_walks_definitions_can_be_pasted_and_give_the_same_numbers():
+    found = blocks(ROOT / "docs/article.md")
+    exec(found[0].text, names := {"__name__": __name__})
+    for block in found:
+        if block.kind == "py" and not block.text.startswith(" "):  # but for a method
+            exec(block.text, names)
+    for name, k in (("interval", None), ("box", None), ("conjunction", 3)):
+        parts = ("random_bool_vector", "random_literal_expression")
+        pasted = names.get(f"{name}_pac")
+        if k:
+            drawn = (names[each](k) for each in parts)
+            pasted = names["PACTuple"](*drawn, names["learn_literal_expression"], 0.01)
+        ours = draw(p.output_data(lab.named_problem(name, k).pac, 2, 300, 600))
+        assert names["output_data"] is not p.output_data
+        assert draw(names["output_data"](pasted, 2, 300, 600)) == ours
+
+
 def test_the_reference_names_everything_public():
     text = (ROOT / "docs/reference.md").read_text(encoding="utf-8")
     commands = typer.main.get_command(app).commands
     flags = [flag for each in commands.values() for param in each.params for flag in param.opts]
     public = [*p.__all__, *lab.__all__, *testing.__all__, *bounds.__all__, *PROBLEMS]
+    public += prelude.__all__
     wanted = [*public, *(flag for flag in flags if flag.startswith("--"))]
     assert [name for name in wanted if not re.search(rf"`{re.escape(name)}\b", text)] == []
 

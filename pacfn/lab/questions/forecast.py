@@ -1,4 +1,12 @@
-"""What would more rows buy? A curve is fitted to a table's mean errors, and extended."""
+"""What would more rows buy? A curve is fitted to a table's mean errors, and extended.
+
+1. The mean error is measured at six sizes, two to each doubling, up to four fifths of the rows, or
+   half for a time series. A few fits go to smaller sizes, for questions about those sizes.
+2. `power_law.py` fits curves to the six, and drops the smallest size while they miss a point.
+3. `luck.py` gives a range about each mean. It leans away from a perfect score.
+4. Beyond the measured sizes the range widens with each doubling and with the gain forecast, as
+   `_Reach` says. `_Unseen` adds what the rows cannot show: a further fall, and a heavy tail.
+"""
 
 import math
 from bisect import bisect_left

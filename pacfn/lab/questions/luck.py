@@ -1,6 +1,8 @@
 """The luck of a table: how far its figures would move, had other rows been collected.
 
-docs/forecast.md gives the method, and how often its ranges hold.
+No number of shuffles reduces it. The luck of the scored rows comes from leaving out each sixteenth
+of them in turn, in a few fits; groups go whole, and a time series in stretches. The luck of the
+training rows is limited by the spread between shuffles that the scored rows do not explain.
 """
 
 import math

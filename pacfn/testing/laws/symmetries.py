@@ -127,12 +127,13 @@ def _no_ties(
 ) -> Mask:
     """Those rows, but not at points on a border between two answers, where either would do.
 
-    A difference counts if it stays when the point is nudged every way. A nudge can also lose an
-    example that a learner only looks up, and with `ints` it changes the point's type. There, a
-    difference counts too if there is one answer all around it.
+    A difference counts if it stays when the point is nudged every way. A nudge can also step off a
+    target's example that a learner only looks up, and with `ints` it changes the point's type.
+    There, a difference counts too if there is one answer all around it.
     """
     probes, around = bench.case.probes, None
-    stays, alone = np.ones(len(rows), bool), ints | (rows < len(bench.case.examples))
+    own = len(bench.case.examples) if bench.case.target is not None else 0
+    stays, alone = np.ones(len(rows), bool), ints | (rows < own)
     with suppress(Crash):  # a nudged point need not be one that the learner was written for
         for nudged in _nudged(probes, rows, (int, float) if ints else (float,)):
             ours, theirs = first(nudged), second(nudged)
