@@ -17,6 +17,8 @@ def penalty(k: int, m: int) -> float:
 
 
 def by_bound(data: p.Dataset[float, bool]) -> p.Concept[float, bool]:
+    if not data:
+        return p.never
     fitted = {k: p.learn_k_intervals(k)(data) for k in ks}
     return fitted[min(ks, key=lambda k: p.error_of(fitted[k], data) + penalty(k, len(data)))]
 

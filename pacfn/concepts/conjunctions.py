@@ -13,7 +13,7 @@ from enum import Enum
 from itertools import repeat
 from typing import TypeAlias, assert_never, final
 
-from pacfn._base.checks import brief, dimension
+from pacfn._base.checks import dimension
 from pacfn.concepts.constants import never
 from pacfn.concepts.intervals import get_positive_points
 from pacfn.concepts.shapes import ConceptClass
@@ -119,8 +119,8 @@ class Conjunction:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "literals", tuple(self.literals))
-        if not {type(each) for each in self.literals} <= {Literal}:
-            raise TypeError(f"expected literals such as Literal.USED, got {brief(self.literals)}")
+        if strange := [each for each in self.literals if type(each) is not Literal]:
+            raise TypeError(f"expected literals such as Literal.USED, got {strange[0]!r}")
 
     def __call__(self, bools: BoolVector) -> bool:
         literals = self.literals

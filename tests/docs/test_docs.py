@@ -110,7 +110,7 @@ def test_the_walks_definitions_can_be_pasted_and_give_the_same_numbers():
     found = blocks(ROOT / "docs/article.md")
     exec(found[0].text, names := {"__name__": __name__})
     for block in found:
-        if block.kind == "py" and not block.text.startswith(" "):  # but for a method
+        if block.kind == "py":
             exec(block.text, names)
     for name, k in (("interval", None), ("box", None), ("conjunction", 3)):
         parts = ("random_bool_vector", "random_literal_expression")
