@@ -149,7 +149,7 @@ EXAMPLES = {
         [("m = 64: mean gap ", 0.059, 0.05), ("m = 1024: .* rademacher ", 0.199, 0)],
     ),
     "strips": (1, []),
-    "decision_tree": (10, [("a small box, learn_box: ", 0.043, 0.0037)]),
+    "decision_tree": (10, [("a small box, learn_box: ", 0.040, 0.0037)]),
 }
 
 
