@@ -153,9 +153,9 @@ def tried(way):
         report_multiple_bugs=False,
         suppress_health_check=list(HealthCheck),
     )
-    start = time.process_time()
+    start = time.perf_counter()
     sizes = [way(task, chosen) for task in [*(task for _, task in every_slip()), *TASKS]]
-    return sizes, time.process_time() - start
+    return sizes, time.perf_counter() - start
 
 
 def in_other_version(folder):

@@ -34,14 +34,14 @@ def memory(labels: Column[object], amounts: bool) -> float:
     return max(0.0, (float(np.mean(labels.array[1:] == labels.array[:-1])) - chance) / (1 - chance))
 
 
-def spread(
+def mean_and_spread(
     loss: Loss,
     hypothesis: Concept[X, Y],
     examples: Dataset[X, Y],
     blocks: Indices,
     keys: Sequence[float],
-) -> float:
-    """The loss's standard deviation on one block's worth of rows; infinite if it cannot be told.
+) -> tuple[float, float]:
+    """The loss, and its standard deviation on one block's worth of rows, which may be infinite.
 
     The blocks are dealt into parts, in the order of their random `keys`, and each part is left
     out in turn.
@@ -54,8 +54,9 @@ def spread(
     losses = [loss(hypothesis, pack(examples).take(rows)) for rows in kept if len(rows)]
     defined = [each for each in losses if math.isfinite(each)]
     if len(defined) < 3:
-        return math.inf
-    return float(np.std(defined)) * math.sqrt((parts - 1) * worth(blocks[used]))
+        return math.nan, math.inf
+    scale = math.sqrt((parts - 1) * worth(blocks[used]))
+    return float(np.mean(defined)), float(np.std(defined)) * scale
 
 
 def share_of_the_worst(loss: Loss, hypothesis: Concept[X, Y], examples: Dataset[X, Y]) -> float:

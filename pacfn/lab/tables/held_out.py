@@ -24,7 +24,7 @@ from pacfn.lab.problem import GivenLabels
 from pacfn.lab.report import cautions as say
 from pacfn.lab.report.cautions import Cautions
 from pacfn.lab.report.terms import Terms
-from pacfn.lab.settings.jackknife import PARTS, memory, share_of_the_worst, spread, worth
+from pacfn.lab.settings.jackknife import PARTS, mean_and_spread, memory, share_of_the_worst, worth
 from pacfn.lab.settings.noise import noisy
 from pacfn.lab.settings.pool import Luck, Pool
 from pacfn.lab.settings.setting import NoExactError, Setting, Trend, sizes_below
@@ -245,10 +245,10 @@ def _luck(setting: HeldOut[X, Y], m: int) -> Do[Luck]:
     scored = yield from test
     blocks = setting._blocks[cast("TableRows[X]", unzip(scored)[0]).rows]
     keys = yield from sample_from(int(blocks.max()) + 1, unit)
-    error = spread(loss, hypothesis, scored, blocks, keys) / math.sqrt(setting._worth)
+    mean, spread = mean_and_spread(loss, hypothesis, scored, blocks, keys)
     amounts = looks_continuous(setting.table) and not loss.counts_mistakes
     worst = share_of_the_worst(loss, hypothesis, scored) if amounts else 0.0
-    return Luck(error, loss(hypothesis, scored), worst)
+    return Luck(spread / math.sqrt(setting._worth), mean, worst)
 
 
 def _examples_at(table: Table, rows: Indices) -> Dataset[X, Y]:
