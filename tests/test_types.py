@@ -143,6 +143,10 @@ assert_type(lab.from_data([1.5], [input()], p.from_estimator(Model), 0.1), lab.P
 
 model = p.estimator_of(p.eval_rand(lab.run_trial(named, 5), gen).hypothesis, Model)
 assert_type(model, Model)
+assert_type(testing.check_learner(Model(), "stumps", labels=(-1, 1))["stumps"].report, str)
+assert testing.check_learner(Model, labels=float) and testing.check_learner(named, "pure")
+assert testing.check_learner(learn, features=1)
+assert_type(p.halfspace_pac(3), p.PACTuple[tuple[float, ...], bool])
 fit, kept = p.from_estimator(Model), ([1.5], [2.5])
 table = lab.from_data([1.5], [2.5], fit, 9, scoring="r2", groups=[1], test=kept)
 assert_type(table, lab.Problem[float, float])
@@ -153,6 +157,7 @@ assert_type(bounds.holdout_size(0.1, 0.1), int)
 
 # NumPy's own types hold Any, so these are checked without that rule.
 WITH_NUMPY = """
+from collections.abc import Callable
 from typing import assert_type
 
 import numpy as np
@@ -170,6 +175,11 @@ assert_type(lab.from_data(rows, [True], lambda _: p.never, 0.1), lab.Problem[obj
 lab.from_data(rows, [True], lambda _: p.never, 0.1, loss=absolute, test=(rows, [True], [1]))
 lab.from_data([1.5], [True], p.learn_stump, 0.1, loss=lambda y, guess: float(np.sum(y != guess)))
 lab.from_data(rows, [True], lambda _: p.never, 0.1, params={"sample_weight": [1.0]})
+def train(x: NDArray[np.float64], y: NDArray[np.int64]) -> Callable[[NDArray[np.float64]], object]:
+    return lambda asked: asked @ (y @ x) > 0
+
+testing.check_learner(p.from_arrays(train, labels=(-1, 1)))
+p.halfspace_pac(3)._replace(learn_fn=p.from_arrays(train))
 m = np.int64(5)
 p.sample_from(m, p.random_float)
 p.estimate_delta(p.interval_pac, m, m)
@@ -200,6 +210,7 @@ BAD = [
     "compose(p.learn_box, p.float_to_literal)",
     "p.fold_m(p.random_int, 0, ['a'])",
     "testing.assert_agrees(p.interval_pac, p.learn_box)",
+    "testing.check_learner(p.learn_box, labels=[-1, 0, 1])",
     "lab.from_data([1.5], [True], p.learn_stump, 0.1, loss=lambda y, _: y.no_such_method())",
 ]
 
