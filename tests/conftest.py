@@ -22,8 +22,8 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-# Users' files are checked in several folders, and reading NumPy's types afresh is slow.
-os.environ["MYPY_CACHE_DIR"] = str(ROOT / ".mypy_cache" / "user")
+# Reading NumPy's types afresh is slow, so users' files share the cache of `make lint`.
+os.environ["MYPY_CACHE_DIR"] = str(ROOT / ".mypy_cache")
 
 
 def pytest_collection_finish():

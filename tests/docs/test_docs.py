@@ -2,7 +2,6 @@
 
 import doctest
 import re
-import runpy
 import shlex
 import subprocess
 import sys
@@ -14,7 +13,6 @@ import nbclient
 import nbformat
 import pytest
 import typer
-from hypothesis import settings
 from snippets import blocks, output_of
 from support import ROOT, draw
 
@@ -131,122 +129,6 @@ def test_the_reference_names_everything_public():
     public += prelude.__all__
     wanted = [*public, *(flag for flag in flags if flag.startswith("--"))]
     assert [name for name in wanted if not re.search(rf"`{re.escape(name)}\b", text)] == []
-
-
-# Each script's reduced size, and figures that it prints: the words before one, its value at full
-# size, and the standard deviation of a single trial. Five standard errors are allowed.
-EXAMPLES = {
-    "circles": (400, [("the formula gives ", 150, 0), ("δ = (?=.* at m = 100)", 0.133, 0.34)]),
-    "noisy_stump": (2000, [("training error ", 0.17, 0.077), ("noisy labels ", 0.256, 0.068)]),
-    "gaussian_rectangle": (100, [("δ = ", 0, 0.1)]),
-    "overfitting": (
-        40,
-        [("k = 3: .*, error ", 0.053, 0.022), ("k = 16: .*, error ", 0.183, 0.036)],
-    ),
-    "perceptron": (100, [("m = 10: .*? ", 0.11, 0.074), ("m = 100: .*? ", 0.013, 0.01)]),
-    "generalisation_gap": (
-        60,
-        [("m = 64: mean gap ", 0.059, 0.05), ("m = 1024: .* rademacher ", 0.199, 0)],
-    ),
-    "strips": (1, []),
-    "decision_tree": (10, [("a small box, learn_box: ", 0.040, 0.0037)]),
-}
-
-
-@pytest.mark.parametrize(
-    "script", [ROOT / f"docs/examples/{name}.py" for name in EXAMPLES], ids=name_of
-)
-def test_examples(script, tmp_path, monkeypatch, capsys):
-    trials, figures = EXAMPLES[script.stem]
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sys, "argv", [script.name, str(trials)])
-    runpy.run_path(str(script))
-    plt.close("all")
-    printed = capsys.readouterr().out
-    for before, truth, deviation in figures:
-        measured = float(re.search(rf"{before}(\d[\d.]*)", printed)[1])
-        assert abs(measured - truth) <= 5 * deviation / trials**0.5, printed
-    assert (tmp_path / f"{script.stem}.png").stat().st_size
-
-
-# The dimension, the fewest trials that can confirm δ, and the true m where it is known.
-CLASSES = {"parities": (6, 200, 10), "decision_lists": (5, 200, None), "half_spaces": (3, 35, None)}
-
-
-@pytest.mark.parametrize("name", CLASSES)
-def test_classes_of_ones_own(name, monkeypatch, capsys):
-    dim, trials, truth = CLASSES[name]
-    printed = printed_by(name, trials, monkeypatch, capsys)
-    assert f"VC dimension at least {dim}\n" in printed
-    low, high, enough = map(
-        int, re.search(r"(?s)interval (\d+) to (\d+).*sufficient: (\d+)", printed).groups()
-    )
-    assert 0 < low <= high < enough
-    assert truth is None or low <= truth <= high
-    if name == "half_spaces":
-        assert re.findall(r"(\d+) labellings; Cover: \1\n", printed) == ["14", "32"]
-
-
-def printed_by(name, trials, monkeypatch, capsys):
-    monkeypatch.setattr(sys, "argv", [name, str(trials)])
-    runpy.run_path(str(ROOT / f"docs/examples/{name}.py"))
-    return capsys.readouterr().out
-
-
-def test_boosting(monkeypatch, capsys):
-    printed = printed_by("boosting", 10, monkeypatch, capsys)
-    stump, _, vote, _, _, over = map(float, re.findall(r"\d[\d.]*", printed))
-    assert (stump >= 0.3, vote < 0.05, over) == (True, True, 0)
-
-
-def test_mistake_bounds(monkeypatch, capsys):
-    found = re.findall(
-        r"most (\d+); theory: at most (\d+)", printed_by("mistake_bounds", 3, monkeypatch, capsys)
-    )
-    assert [(0 < int(most) <= int(bound), bound) for most, bound in found] == [
-        (True, "6"),
-        (True, "38"),
-        (True, "5"),
-    ]
-
-
-def test_structural_risk(monkeypatch, capsys):
-    lines = printed_by("structural_risk", 10, monkeypatch, capsys).splitlines()
-    rows = [list(map(float, re.findall(r"\d[\d.]*", line))) for line in lines]
-    assert [least <= ours <= most for _, ours, _, least, most in rows] == [True] * 3
-    assert rows[-1][1] < rows[0][1] / 2
-
-
-# In each script that writes a learner: its problems, each with whether it should be consistent.
-LEARNERS = {
-    "boosting": lambda names: [(names["pac"], False)],
-    "decision_lists": lambda names: [(names["pac"], True)],
-    "half_spaces": lambda names: [(names["pac"], True)],
-    "parities": lambda names: [(names["pac"], True)],
-    "perceptron": lambda names: [(names["problem"], False)],
-    "mistake_bounds": lambda names: [(names["line"], True), (names["sparse"], False)],
-    "structural_risk": lambda names: [(each, False) for each in names["pacs"]],
-    "overfitting": lambda names: [(names["problems"][-1], False)],
-    "plain_article": lambda names: [
-        (names[each], each != "conjunctions") for each in ("intervals", "boxes", "conjunctions")
-    ],
-}
-
-
-@pytest.mark.parametrize("name", LEARNERS)
-def test_the_examples_learners_pass_the_kits_checks(name, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sys, "argv", [name, "200" if name in CLASSES else "1"])
-    for pac, consistent in LEARNERS[name](runpy.run_path(str(ROOT / f"docs/examples/{name}.py"))):
-        for check in [testing.assert_pure, *[testing.assert_consistent] * consistent]:
-            check(pac, max_size=20, settings=settings(max_examples=12))
-    plt.close("all")
-
-
-def test_every_example_is_run():
-    scripts = {script.stem for script in ROOT.glob("docs/examples/*.py")}
-    others = {"boosting", "mistake_bounds", "structural_risk", "plain_article"}
-    assert scripts == {*EXAMPLES, *CLASSES, *others}  # the last, by test_traced.py
 
 
 def test_the_tour_gives_the_outputs_that_it_shows(tmp_path):

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 from hypothesis import core, reject
 from hypothesis import strategies as st
 from hypothesis.control import current_build_context
+from hypothesis.internal.conjecture import providers
 from hypothesis.reporting import with_reporter
 
 from pacfn._base.types import A, X
@@ -124,6 +125,11 @@ def gathering_notes(notes: list[str]) -> Iterator[None]:
         context.is_final = final
 
 
+def read_constants() -> None:
+    """Hypothesis reads every module for numbers to try. Done before a fork, that is done once."""
+    getattr(providers, "_get_local_constants", list)()  # it only saves time, so it may be missing
+
+
 def forget_seeds() -> None:
     """In a forked process. Else each would go on from its parent's seed, and try the same cases."""
-    core.threadlocal._hypothesis_global_random = None
+    core.threadlocal._hypothesis_global_random = Random()

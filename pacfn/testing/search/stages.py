@@ -19,7 +19,7 @@ from pacfn.columns import pack
 from pacfn.columns.labels import labels_in
 from pacfn.columns.lists import unzip, zipped
 from pacfn.testing.inputs.cases import SHARES, Case, Cases, Kind
-from pacfn.testing.inputs.hypothesis_internals import forget_seeds
+from pacfn.testing.inputs.hypothesis_internals import forget_seeds, read_constants
 from pacfn.testing.search.bench import TIMEOUT, TOLERANCE, Bench, Judge
 from pacfn.testing.search.processes import Ended, Tell, can_be_sent, in_a_fork
 from pacfn.testing.search.reports import Flaw, as_sum, report
@@ -101,6 +101,7 @@ class Search(Generic[X, Y]):
             if self.limits.timeout is None:
                 failure, choices = self._stages(given, saved, partial(_announce, hear))
             else:
+                read_constants()
                 failure, choices = in_a_fork(work, hear)
         except Ended as ended:
             return self._never_ended(ended, latest[0], shrink_hangs)
