@@ -100,6 +100,12 @@ def test_dask_with_a_worker_killed_midway(tmp_path):
     assert trials == draw(lab.run_trials(p.interval_pac, 40, 600))
 
 
+def heed_signals():
+    """As in a terminal. A background job, or one under nohup, inherits some that are ignored."""
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, signal.SIG_DFL)
+
+
 def start(line, folder, **streams):
     streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | streams
     return subprocess.Popen(
@@ -107,8 +113,7 @@ def start(line, folder, **streams):
         cwd=folder,
         text=True,
         start_new_session=True,
-        # A background job inherits an ignored SIGINT; a terminal's would not.
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        preexec_fn=heed_signals,
         **streams,
     )
 
