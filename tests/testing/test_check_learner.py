@@ -41,7 +41,10 @@ def report(assertion, learn, pac=p.interval_pac, **options):
     return str(caught.value)
 
 
-@pytest.mark.parametrize("name", FLAWS)
+@pytest.mark.parametrize(
+    "name",
+    [pytest.param(name, marks=[pytest.mark.slow] * ("in a class" in name)) for name in FLAWS],
+)
 def test_each_flaw_is_found_and_its_mended_model_is_cleared(name):
     flaw, options = FLAWS[name], {"timeout": 1} if "rounds" in name else {}
     assert flaw.shown_by <= len(facts(flaw.check(False, **options))["dataset"]) <= flaw.shown_by + 2
