@@ -147,7 +147,7 @@ def test_compiled_code_is_stopped_and_a_dead_process_is_reported():
     assert ("did not end within 0.5 s" in text, len(facts(text)["dataset"])) == (True, 2)
     text = report(testing.assert_consistent, lambda data: os._exit(3) if data else p.never)
     assert "ended its whole process, with status 3" in text
-    found = check(Perceptron(), "runs", "order", labels=(-1, 1), timeout=0.5)
+    found = check(Perceptron(), "runs", "feature order", labels=(-1, 1), timeout=0.5)
     assert [each.verdict for each in found.values()] == ["fails", "unknown"]
 
 

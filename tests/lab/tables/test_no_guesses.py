@@ -3,6 +3,7 @@
 import datetime
 import threading
 import warnings
+from contextvars import copy_context
 from dataclasses import replace
 from functools import partial
 
@@ -284,9 +285,12 @@ def test_joblibs_other_backends(backend):
 
 def test_quiet_is_for_one_thread_and_cannot_be_restored_by_another():
     with warnings.catch_warnings(record=True, action="always") as caught:
+        outside = copy_context()  # where the record is kept, if warnings are context-aware
         with quietly():
             warnings.warn("unheard", stacklevel=1)
-            thread = threading.Thread(target=warnings.warn, args=["from another thread"])
+            thread = threading.Thread(
+                target=outside.run, args=[warnings.warn, "from another thread"]
+            )
             thread.start()
             thread.join()
             saved = list(warnings.filters)
