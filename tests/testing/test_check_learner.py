@@ -15,6 +15,7 @@ from hypothesis import HealthCheck, assume, note, settings
 from hypothesis import strategies as st
 from hypothesis.database import InMemoryExampleDatabase
 from hypothesis.errors import FailedHealthCheck
+from hypothesis.reporting import with_reporter
 from sklearn.linear_model import LinearRegression
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.tree import DecisionTreeClassifier
@@ -96,9 +97,18 @@ def test_a_crash_names_the_point_that_was_asked():
 
 
 def test_a_model_with_other_labels_or_shapes_is_told_so():
-    assert "not one of the labels" in check(Boost(True), "runs")["runs"].report
+    text = check(Boost(True), "runs")["runs"].report
+    assert ("not one of the labels" in text, "labels=, as in (-1, 1)" in text) == (True, True)
     wide = p.from_arrays(lambda features, _: lambda asked: np.zeros((len(asked), 2)))
     assert "one label for each" in check(wide, "runs")["runs"].report
+
+
+def test_a_model_that_never_runs_is_reported_and_nothing_is_printed(capfd):
+    silent, own = p.from_arrays(lambda *_: lambda _: None), settings(FEW, derandomize=False)
+    with with_reporter(print):  # as it is outside pytest
+        found = check(silent, "runs", "order", settings=own)
+    assert ("got None" in found["runs"].report, found["order"].verdict) == (True, "unknown")
+    assert capfd.readouterr() == ("", "")
 
 
 def test_a_model_that_changes_its_arrays_is_not_pure():
@@ -123,6 +133,7 @@ def test_a_problem_brings_its_points_and_leaves_out_what_does_not_fit():
     ("arguments", "options", "words"),
     [
         ((Boost, "stump"), {}, "no law 'stump'; the laws are.*'stumps'"),
+        ((LeastSquares, "lines"), {}, "labels=float"),
         ((3,), {}, "needs a model"),
         ((lambda features, labels: None,), {}, "from_arrays"),
         ((Boost,), {"labels": (1, 1)}, "two names"),

@@ -6,7 +6,7 @@ a weighted draw, which `st.integers` does not offer.
 """
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from itertools import count
 from random import Random
 from typing import TYPE_CHECKING
@@ -15,7 +15,7 @@ from hypothesis import core, reject
 from hypothesis import strategies as st
 from hypothesis.control import current_build_context
 from hypothesis.internal.conjecture import providers
-from hypothesis.reporting import with_reporter
+from hypothesis.reporting import current_reporter, with_reporter
 
 from pacfn._base.types import A, X
 from pacfn.rand.picking import Picker
@@ -123,6 +123,12 @@ def gathering_notes(notes: list[str]) -> Iterator[None]:
             yield
     finally:
         context.is_final = final
+
+
+def without_advice_on_seeds() -> AbstractContextManager[None]:
+    """Hypothesis says to add `@seed` to the test, which here is pacfn's and not the user's."""
+    tell = current_reporter()
+    return with_reporter(lambda text: None if "@seed(" in str(text) else tell(text))
 
 
 def read_constants() -> None:

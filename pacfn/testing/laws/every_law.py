@@ -48,7 +48,10 @@ def check_learner(
     """
     for name in laws:
         if not isinstance(name, str) or name not in LAWS:
-            raise ValueError(f"there is no law {brief(name)}; the laws are {list(LAWS)}")
+            raise ValueError(
+                f"there is no law {brief(name)}; the laws are {', '.join(map(repr, LAWS))}. "
+                "Give each as an argument of its own"
+            )
     limits, made = Limits.of(settings, tolerance, timeout), subject_of(subject, features, labels)
     if not {Phase.generate, Phase.reuse} & set(limits.settings.phases):
         raise ValueError("these settings have neither the phase generate nor reuse, so try nothing")

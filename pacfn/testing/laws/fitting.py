@@ -11,6 +11,9 @@ from pacfn.columns.lists import unzip
 from pacfn.testing.search.bench import Bench
 from pacfn.testing.search.reports import Code, Flaw, flaw_of, mistake
 
+_OWN_LABELS = (
+    "A model's own labels are named with labels=, as in (-1, 1), or float for a regressor."
+)
 _NO_TARGET = Code("...  # none was found that fits this dataset; check that one does")
 
 
@@ -23,7 +26,8 @@ def runs(bench: Bench[X, Y]) -> Flaw | None:
         strange = np.array([len(labels) == 2 and each not in list(labels) for each in answers])
         wanted = Code(f"...  # {' or '.join(map(repr, labels))}")
     if found := mistake(points, strange, answers, answers):
-        return flaw_of("A prediction is not one of the labels.", **found | {"expected": wanted})
+        flaw = flaw_of("A prediction is not one of the labels.", **found | {"expected": wanted})
+        return flaw._replace(remarks=(_OWN_LABELS,))
     return None
 
 

@@ -30,7 +30,7 @@ def is_model(subject: object) -> bool:
         return takes(subject, 0) and not takes(subject, 99)  # a wrapper of a learner takes anything
     raise TypeError(
         f"{brief(subject)} needs more than one argument, so it is no learner. If it is "
-        "train(X, y), and returns predict(X), give from_arrays(train)"
+        "train(X, y), and returns predict(X), give pacfn.from_arrays(train)"
     )
 
 
@@ -68,8 +68,8 @@ def _predict(c: _Predictions, points: Column[object]) -> Column[Any]:
     answers = np.asarray(c.model.predict(_features(points)))
     if answers.shape not in ((len(points),), (len(points), 1)):
         raise TypeError(
-            f"predict must give one label for each of {len(points)} rows, got the shape "
-            f"{answers.shape}"
+            f"predict must give one label for each of the {len(points)} rows that it is asked "
+            f"about, got {f'the shape {answers.shape}' if answers.ndim else brief(answers.item())}"
         )
     if c.learner.amounts:
         return Quantities(answers.ravel().astype(float))

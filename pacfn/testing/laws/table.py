@@ -68,8 +68,8 @@ LAWS = {
 }
 
 WHY_NOT: dict[Need, str] = {
-    "two labels": "it does not choose between two labels",
-    "amounts": "it is no regressor",
+    "two labels": "the learner does not choose between two labels",
+    "amounts": "the learner is not known to be a regressor, which labels=float says",
     "numbers": "the points are not numbers",
     "features": "there is one feature",
     "whole numbers": "the points are not ints",

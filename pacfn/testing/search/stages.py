@@ -19,7 +19,11 @@ from pacfn.columns import pack
 from pacfn.columns.labels import labels_in
 from pacfn.columns.lists import unzip, zipped
 from pacfn.testing.inputs.cases import SHARES, Case, Cases, Kind
-from pacfn.testing.inputs.hypothesis_internals import forget_seeds, read_constants
+from pacfn.testing.inputs.hypothesis_internals import (
+    forget_seeds,
+    read_constants,
+    without_advice_on_seeds,
+)
 from pacfn.testing.search.bench import TIMEOUT, TOLERANCE, Bench, Judge
 from pacfn.testing.search.processes import Ended, Tell, can_be_sent, in_a_fork
 from pacfn.testing.search.reports import Flaw, as_sum, report
@@ -172,7 +176,8 @@ class Search(Generic[X, Y]):
                 raise _Fails
 
         try:
-            holds_for()
+            with without_advice_on_seeds():
+                holds_for()
         except (_Fails, hypothesis.errors.Flaky):  # an impure learner may not fail twice alike
             if not failures:
                 raise
