@@ -67,9 +67,10 @@ class _Predictions:
 def _predict(c: _Predictions, points: Column[object]) -> Column[Any]:
     answers = np.asarray(c.model.predict(_features(points)))
     if answers.shape not in ((len(points),), (len(points), 1)):
+        got = f"the shape {answers.shape}" if answers.ndim else brief(answers.item())
         raise TypeError(
             f"predict must give one label for each of the {len(points)} rows that it is asked "
-            f"about, got {f'the shape {answers.shape}' if answers.ndim else brief(answers.item())}"
+            f"about, got {got}"
         )
     if c.learner.amounts:
         return Quantities(answers.ravel().astype(float))
