@@ -102,7 +102,7 @@ def test_the_same_number_or_both_raise(model, labels, scoring, split, params, se
         table = lab.from_data(
             FEATURES, labels, learner, 0.1, scoring=scoring, params=params, **split
         )
-        return draw(lab.run_trial(table, m), seed).error
+        return draw(lab.measure_delta(table, m, 1), seed).mean_error
 
     def theirs():
         options = {"scoring": scoring, "params": longer, "error_score": "raise"}

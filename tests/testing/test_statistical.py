@@ -98,6 +98,7 @@ def coarse(name, dim):
     ("pac", "m", "claim"),
     [
         (coarse("conjunction-as-published", 1), 100, bounds.finite_class(4).delta(100, 0.1)),
+        (coarse("conjunction-as-published", 2), 100, bounds.finite_class(10).delta(100, 0.1)),
         (coarse("box", 2), 30, 0.9**30),
     ],
 )

@@ -162,7 +162,7 @@ def test_trials_with_no_value_are_left_out_by_every_question():
     assert f"no value in {found.left_out} of 200 trials" in str(found)
     assert draw(lab.run_trials(table, 50, 200)).epsilon(0.1) == 0
     assert draw(lab.sample_complexity(table, 0.1, 0.3, trials=60)).m == 0
-    assert testing.check_delta(table, 50, 0.5, budget=100).failures == 0
+    assert testing.check_delta(table, 50, 0.5).failures == 0
 
 
 def test_a_search_on_a_distribution_leaves_them_out_too():
