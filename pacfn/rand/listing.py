@@ -1,25 +1,35 @@
 """The search behind `outcomes`. It lists each part of a tree once, and builds the whole from those.
 
-A part whose values could be changed in place, such as lists, cannot be shared between paths. It is
-run afresh on each path through it, as the inside of a `@do` block is.
+A part's list is *shared*, and used again wherever the part is met, only while a snapshot of all
+that the part can read is the same. Two kinds of part are never shared: one that changes what it
+reads, and one whose values could be changed in place, such as lists. Those are run afresh on each
+path through them, as the inside of a `@do` block is.
 
 Each method is a generator, which yields the work that it needs and is sent the result. So parts
 may nest far deeper than Python's own calls can.
 """
 
+import gc
 import math
-from collections.abc import Callable, Generator
+import sys
+from collections import Counter
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
+from dataclasses import fields
 from functools import partial
 from itertools import product
-from typing import Any, TypeAlias, assert_never, cast
+from types import ModuleType
+from typing import Any, NamedTuple, TypeAlias, assert_never, cast
+
+from returns.result import Failure
 
 from pacfn._base.types import A
 from pacfn.columns import Items
 from pacfn.rand.laws import Finite, atoms
-from pacfn.rand.merging import Weighted, key_of, key_of_function, merged
+from pacfn.rand.merging import Weighted, key_of, merged
 from pacfn.rand.monad import Rand
 from pacfn.rand.replay import DESCEND, Inside, Looping, Raised, Replay, result_of, walking
+from pacfn.rand.snapshots import Snapshot, Unreadable, same
 from pacfn.rand.tree import (
     Attempt,
     Bind,
@@ -32,6 +42,7 @@ from pacfn.rand.tree import (
     Map,
     Mix,
     Plan,
+    Planned,
     Pure,
     Scaled,
     Steps,
@@ -40,8 +51,11 @@ from pacfn.rand.tree import (
 
 MAX_PATHS = 300_000  # through one part, before its equal values are merged
 MAX_STEPS = 2_000_000  # nodes met and values made, in all
+_STEP_BYTES = 256  # of a value that is kept, which count as one step more
+_STEP_VALUES = 8  # of a snapshot that is taken, likewise
 _MAX_WAITING = 100_000  # pieces of work. A part inside another makes three at most.
 _UNLIKELIEST = 1e-300  # of a path; a loop with no end gets there soon
+_COMPARED = 10_000_000  # values, after which one function's large snapshot is compared less often
 
 _Work: TypeAlias = Generator["_Work[Any]", Any, A]
 _Shared: TypeAlias = Weighted | None
@@ -50,7 +64,8 @@ _Shared: TypeAlias = Weighted | None
 
 def list_all(plan: Plan, steps: float) -> Weighted | None:
     """Each value, or `Raised` exception, with its probability; None if there are too many."""
-    waiting, result = [_Search(int(min(steps, MAX_STEPS))).every(plan)], None
+    search = _Search(int(min(steps, MAX_STEPS)), set())
+    waiting, result = [search.every(plan)], None
     while 0 < len(waiting) <= _MAX_WAITING:
         try:
             waiting.append(waiting[-1].send(result))
@@ -58,6 +73,9 @@ def list_all(plan: Plan, steps: float) -> Weighted | None:
         except StopIteration as done:
             result = done.value
             waiting.pop()
+        except _Changed as changed:
+            search = _Search(search.steps, search.in_context | {changed.args[0]})
+            waiting, result = [search.every(plan)], None
         except _TooMany:
             break
     return None if waiting else result
@@ -71,22 +89,45 @@ class _Rejected(BaseException):
     """A `such_that` turns down the value of this path."""
 
 
+class _Changed(BaseException):
+    """A shared part has changed something, so the search must start again without sharing it."""
+
+
+class _Part(NamedTuple):
+    """A part that may be shared, as it stands now."""
+
+    key: object
+    """The same for two parts that are certain to give the same values."""
+    own: object
+    """The same, for its own function alone."""
+    watched: tuple[tuple[object, Snapshot], ...]
+    """The code in it that could change something, each with a snapshot of what that is."""
+
+
 class _Search:
-    def __init__(self, steps: int) -> None:
-        self._steps = steps
+    def __init__(self, steps: int, in_context: set[object]) -> None:
+        self.steps = steps
+        self.in_context = in_context
+        """Code that changes what it reads, or of which no snapshot can be taken."""
+        self._unshared: set[object] = set()
+        """Code that has given a changeable value. Trying it at each level would double the work."""
         self._known: dict[object, Any] = {}
         self._open: set[object] = set()
-        self._unshared: set[object] = set()
-        """Code that has given such a value. Trying it at each level would double the work."""
+        self._parts: dict[Plan, _Part | None] = {}  # emptied whenever a variable may have changed
+        self._numbers: dict[object, int] = {}  # a short name for each long key
+        self._compared, self._skipped = Counter[object](), Counter[object]()
 
-    def every(self, plan: Plan) -> _Work[Weighted]:
-        found: Weighted = (yield self._shared(plan)) or (yield self._paths(plan, Replay()))
+    def every(self, plan: Plan, part: _Part | None = None) -> _Work[Weighted]:
+        found: Weighted = (yield self._shared(plan)) or (yield self._paths(plan, Replay(), part))
         return found
 
     def _spend(self, steps: int, paths: int = 0) -> None:
-        self._steps -= steps
-        if self._steps < 0 or paths > MAX_PATHS:
+        self.steps -= steps
+        if self.steps < 0 or paths > MAX_PATHS:
             raise _TooMany
+
+    def _keep(self, value: object) -> None:
+        self._spend(_bytes_in(value) // _STEP_BYTES)
 
     def _once(self, key: object, work: Callable[..., _Work[A]], *args: object) -> _Work[A]:
         if key not in self._known:
@@ -97,46 +138,97 @@ class _Search:
         found: A = self._known[key]
         return found
 
+    # Which parts are shared
+
+    def _part(self, plan: Plan) -> _Work[_Part | None]:
+        if plan in self._parts:
+            return self._parts[plan]
+        node, found = plan.node, None
+        if type(node) is Draw and (type(plan.law) is not Finite or (yield from self._fixed(plan))):
+            return _Part(plan, None, ())
+        held = [Rand(plan)] if type(node) is Draw else [getattr(node, f.name) for f in fields(node)]
+        children, inner = [] if type(node) is Draw else _take_children(held), list[_Part | None]()
+        for child in children:
+            inner.append((yield self._part(plan_of(child))))
+        if (code := _name_of(plan)) not in self.in_context and None not in inner:
+            try:
+                snapshot = Snapshot(*held)
+            except Unreadable:
+                self.in_context.add(_code_of(plan))
+            else:
+                self._spend(len(snapshot.key) // _STEP_VALUES)
+                own, parts = self._number(snapshot.key), cast("list[_Part]", inner)
+                watched = [each for part in parts for each in part.watched]
+                watched += [(code, snapshot)] if snapshot.changeable else []
+                key = self._number((type(node), own, *[part.key for part in parts]))
+                found = _Part(key, own, tuple(dict.fromkeys(watched)))
+        self._parts[plan] = found
+        return found
+
+    def _fixed(self, plan: Plan) -> _Work[_Shared]:
+        """The values of a choice from a list, unless one of them could be changed in place."""
+        return self._once(plan, self._of_node, plan, _Part(plan, None, ()))
+
+    def _number(self, key: object) -> int:
+        return self._numbers.setdefault(key, len(self._numbers))
+
+    def _check(self, part: _Part | None, last: bool = False) -> None:
+        """Start again if the part's code, which has just run, changed anything that it reads."""
+        for code, snapshot in part.watched if part else ():
+            self._skipped[code] += 1
+            if (
+                last
+                or self._compared[code] < _COMPARED
+                or self._skipped[code] > snapshot.changeable
+            ):
+                self._compared[code] += snapshot.changeable
+                self._skipped[code] = 0
+                if snapshot.has_changed():
+                    raise _Changed(code)
+
+    def _applied(self, f: Callable[[Any], object], pairs: Weighted, part: _Part) -> Iterator[Any]:
+        for x, weight in pairs:
+            yield x if type(x) is Raised else result_of(f, x), weight
+            if part.watched:
+                self._check(part)
+
+    # Listing a part from the lists of its own parts
+
     def _shared(self, plan: Plan) -> _Work[_Shared]:
-        node, code = plan.node, object()
-        if type(node) is Block:
-            key, code = key_of_function(node.start), node.name
-        else:
-            key, code = plan, getattr(getattr(node, "function", None), "__code__", plan)
-        if code in self._unshared:
+        if (code := _code_of(plan)) in self._unshared or not (part := (yield self._part(plan))):
             return None
-        if (found := (yield from self._once(key, self._of_node, plan))) is None:
+        if (found := (yield from self._once(part.key, self._of_node, plan, part))) is None:
             self._unshared.add(code)
         return found
 
-    def _of_node(self, plan: Plan) -> _Work[_Shared]:
+    def _of_node(self, plan: Plan, part: _Part) -> _Work[_Shared]:
         """From its parts' lists where that is quicker, and otherwise path by path."""
         node, pairs = plan.node, cast("_Shared", None)
         match node:
             case Pure() | Draw() | Scaled():
                 return merged(self._listed(plan))
             case Map():
-                if pairs := (yield self._shared(plan_of(node.source))):
-                    self._spend(len(pairs))
-                    f = node.function
-                    return merged(
-                        (x if type(x) is Raised else result_of(f, x), w) for x, w in pairs
-                    )
+                if source := (yield self._shared(plan_of(node.source))):
+                    self._spend(len(source))
+                    pairs = merged(self._applied(node.function, source, part), self._keep)
+                    self._check(part, last=True)
+                    return pairs
             case Bind():
-                if pairs := (yield self._shared(plan_of(node.source))):
-                    return (yield from self._bound(pairs, node.function))
+                if source := (yield self._shared(plan_of(node.source))):
+                    pairs = yield from self._bound(source, node.function, part, part.own)
+                    self._check(part, last=True)
+                    return pairs
             case Fold():
-                pairs = merged([(node.first, 1.0)])
-                for item in node.items:
-                    step = partial(_fold_step, node.function, item)
-                    pairs = pairs and (yield from self._bound(pairs, step))
+                pairs = yield from self._folded(node, part)
             case InTurn():
                 pairs = yield from self._product(node)
             case Block() | Attempt() | Fork() | Mix() | Filter():
                 pass
             case _:
                 assert_never(node)
-        return pairs or merged((yield self._paths(plan, Replay(), only_shared=True)))
+        pairs = pairs or merged((yield self._paths(plan, Replay(), part, only_shared=True)))
+        self._check(part, last=True)
+        return pairs
 
     def _listed(self, plan: Plan) -> Weighted:
         if (listed := atoms(plan.law)) is None:
@@ -144,19 +236,40 @@ class _Search:
         self._spend(1, len(listed.values))
         return list(zip(listed.values, listed.weights.tolist(), strict=True))
 
-    def _bound(self, pairs: Weighted, function: Callable[[Any], object]) -> _Work[_Shared]:
-        key, found = key_of_function(function), []
-        for value, weight in pairs:
-            after = yield from self._once((key, key_of(value)), self._after, function, value)
+    def _bound(
+        self, pairs: Weighted, function: Callable[[Any], object], part: _Part, key: object
+    ) -> _Work[_Shared]:
+        found: Weighted = []
+        for x, weight in pairs:
+            after = yield from self._once((key, key_of(x)), self._after, function, x, part)
             if after is None:
                 return None
-            self._spend(len(after))
             found += [(each, weight * chance) for each, chance in after]
-        return merged(found)
+            self._spend(len(after))
+        pairs = merged(found, self._keep) or []
+        self._spend(0, len(pairs))
+        return pairs
 
-    def _after(self, function: Callable[[Any], object], value: object) -> _Work[_Shared]:
-        plan = value if type(value) is Raised else result_of(lambda: plan_of(function(value)))
+    def _after(self, function: Callable[[Any], object], x: object, part: _Part) -> _Work[_Shared]:
+        plan = x if type(x) is Raised else result_of(lambda: plan_of(function(x)))
+        self._check(part)
+        if len(self._parts) > _MAX_WAITING:  # or they would keep every plan that was ever made
+            self._parts.clear()
         return (yield from self._shared(plan)) if isinstance(plan, Plan) else merged([(plan, 1.0)])
+
+    def _folded(self, node: Fold, part: _Part) -> _Work[_Shared]:
+        pairs = merged([(node.first, 1.0)])
+        for done, item in enumerate(node.items, 1):
+            if not pairs:
+                break
+            step, key = partial(_fold_step, node.function, item), key_of(item) or same(item)
+            steps, count = self.steps, len(pairs)
+            pairs = yield from self._bound(pairs, step, part, (part.own, key))
+            # Values that are still multiplying will not get cheaper, so do not wait to run out.
+            rest = (steps - self.steps) * (len(node.items) - done)
+            if len(pairs or ()) > 1.5 * count and rest > self.steps:
+                raise _TooMany
+        return pairs
 
     def _product(self, node: InTurn) -> _Work[_Shared]:
         lists: list[Weighted] = []
@@ -166,14 +279,18 @@ class _Search:
                 return None  # an exception would end the draws early
             lists.append(pairs)
         size = math.prod(map(len, lists)) ** min(node.times, 64)
-        self._spend(size + node.times, size)
+        self._spend(size * (1 + 8 * len(lists) * node.times // _STEP_BYTES) + node.times, size)
         rows = product(*[[value for value, _ in pairs] for pairs in lists], repeat=node.times)
         weights = product(*[[w for _, w in pairs] for pairs in lists], repeat=node.times)
         return list(
             zip(map(Items, rows) if node.listed else rows, map(math.prod, weights), strict=True)
         )
 
-    def _paths(self, plan: Plan, replay: Replay, only_shared: bool = False) -> _Work[Weighted]:
+    # Listing a part path by path
+
+    def _paths(
+        self, plan: Plan, replay: Replay, part: _Part | None, only_shared: bool = False
+    ) -> _Work[Weighted]:
         """Each path's value and probability. If `only_shared`, it stops at one that is not."""
         found: Weighted = []
         long = 20
@@ -182,17 +299,18 @@ class _Search:
                 value, weight = yield from self._path(plan, replay)
             except _Rejected:
                 continue
+            self._check(part)
             found.append((value, weight))
-            self._spend(0, len(found))
+            self._spend(_bytes_in(value) // _STEP_BYTES, len(found))
             if only_shared and key_of(value) is None:
                 break
             if replay.asked > long:  # going round its loop finds one with no end at once
                 choices, long = replay.choices(), 2 * replay.asked
-                yield self._paths(plan, Looping(choices[:-4], choices[-16:-4]))
+                yield self._paths(plan, Looping(choices[:-4], choices[-16:-4]), part)
         return found
 
     def _path(self, plan: Plan, replay: Replay) -> _Work[tuple[object, float]]:
-        weight, ways = 1.0, []
+        weight, ways, errors, stale = 1.0, [], [], False
         with closing(walking(Rand(plan))) as path:
             met, whole = next(path), True
             while weight >= _UNLIKELIEST:
@@ -202,9 +320,17 @@ class _Search:
                     ways = [way for way in shared or (yield self._ways_in(met)) if way[1]]
                 answer, share = replay.ask(_last_first, ways)
                 weight *= share
+                if type(answer) in (Raised, Failure):
+                    errors.append((met, answer, key_of(answer)))
+                # Once the path is inside users' code, each step may change a variable.
+                if stale := stale or (type(answer) is Inside and _code_of(met) is not met):
+                    self._parts.clear()
                 try:
                     met, whole = path.send(answer), False
                 except StopIteration as done:
+                    for source, error, key in errors:  # a handler may add to a shared exception
+                        if key_of(error) != key:
+                            raise _Changed(_name_of(source)) from None
                     return done.value, weight
         raise _TooMany
 
@@ -213,23 +339,65 @@ class _Search:
         node = plan.node
         if isinstance(node, Draw) and isinstance(plan.law, Finite):
             return [(Inside(partial(_item, at)), w) for at, w in enumerate(plan.law.weights)]
-        if not isinstance(node, Filter):
+        if isinstance(node, Draw | Scaled):
+            return self._listed(plan)
+        # Tries are alike, and so can be summed, only if none changes anything.
+        if not isinstance(node, Filter) or (part := (yield self._part(plan))) is None:
             return [(DESCEND, 1.0)]
-        chance = yield from self._once(node, self._acceptance, node)
+        chance = yield from self._once(("tries", part.key), self._acceptance, node, part)
         if not chance:
             return [(Raised(node.give_up()), 1.0)]
         gives_up = max(0.0, 1 - chance) ** node.tries
         return [(Inside(_accepted), (1 - gives_up) / chance), (Raised(node.give_up()), gives_up)]
 
-    def _acceptance(self, node: Filter) -> _Work[float]:
+    def _acceptance(self, node: Filter, part: _Part) -> _Work[float]:
         """The chance that one try is the last: its value is accepted, or it raises."""
-        pairs = yield self.every(plan_of(node.source))
+        pairs = yield self.every(plan_of(node.source), part)
         self._spend(len(pairs))
-        return math.fsum(
-            w
-            for x, w in pairs
-            if type(x) is Raised or result_of(lambda x: bool(node.predicate(x)), x)
-        )
+        verdicts = self._applied(lambda x: bool(node.predicate(x)), pairs, part)
+        chance = math.fsum(weight for accepted, weight in verdicts if accepted)
+        self._check(part, last=True)
+        return chance
+
+
+def _take_children(held: list[Any]) -> list[Planned]:
+    """Take the parts of a node out of the list of its fields."""
+    children: list[Planned] = []
+    for at, value in enumerate(held):
+        parts = value if type(value) is tuple else (value,)
+        if parts and all(isinstance(part, Planned) for part in parts):
+            children += parts
+            held[at] = len(parts)
+    return children
+
+
+def _name_of(plan: Plan) -> object:
+    """What a part has in common with itself on another path, where it may be made anew."""
+    code = _code_of(plan)
+    return (type(plan.node), type(getattr(plan.node, "value", None))) if code is plan else code
+
+
+def _code_of(plan: Plan) -> object:
+    """A name for the code in a node; the plan itself if it has none."""
+    node = plan.node
+    if type(node) is Block:
+        return node.name
+    f = getattr(node, "function", None) or getattr(node, "predicate", None)
+    while type(f) is partial:
+        f = f.func
+    return plan if f is None else (type(node), getattr(f, "__code__", type(f)))
+
+
+def _bytes_in(value: object) -> int:
+    """Roughly the memory that a value takes, down to the parts of its parts' parts."""
+    level: Iterable[object] = [value]
+    total = 0
+    for _ in range(4):
+        level = [x for x in level if not (callable(x) or isinstance(x, ModuleType))]
+        total += sum(map(sys.getsizeof, level))
+        if not (level := gc.get_referents(*level)):
+            break
+    return total
 
 
 def _last_first(ways: Weighted) -> Weighted:

@@ -13,9 +13,10 @@ from functools import lru_cache
 from itertools import pairwise
 from types import CodeType
 
+from pacfn._base.libraries import is_library
 from pacfn._base.toolz import excepts
 from pacfn.columns.vectorized import Vectorized
-from pacfn.tracing.reasons import Reason, is_library, math_calls
+from pacfn.tracing.reasons import Reason, math_calls
 
 IS = "`is`, or `case True` or `case False` (`==` and `if` are followed)"
 RANDOM = "a random generator other than Rand's"

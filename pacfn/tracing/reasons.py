@@ -2,18 +2,15 @@
 
 import linecache
 import math
-import os
-import sys
 import traceback
 import warnings
 from dataclasses import dataclass, field
-from functools import cache
 from types import CodeType, FrameType
 from typing import NamedTuple
 
 import numpy as np
 
-_LIBRARIES = {"numpy", "pacfn", "returns", "scipy", "sklearn", "toolz"}
+from pacfn._base.libraries import is_library
 
 DIFFERS = "this code: it gave another answer on arrays than on one point, and may not be pure"
 
@@ -22,14 +19,6 @@ class Reason(NamedTuple):
     what: str
     file: str
     line: int
-
-
-@cache
-def is_library(module: object) -> bool:
-    if (top := str(module).partition(".")[0]) not in sys.stdlib_module_names:
-        return top in _LIBRARIES
-    file = getattr(sys.modules.get(top), "__file__", None) or ""  # a user's may be wave.py
-    return not file.endswith(".py") or file.startswith(os.path.dirname(linecache.__file__))
 
 
 def math_calls(code: CodeType) -> str:

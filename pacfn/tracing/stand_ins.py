@@ -10,8 +10,9 @@ from typing import Any, NoReturn
 
 import numpy as np
 
+from pacfn._base.libraries import is_library
 from pacfn.rand.replay import Replay
-from pacfn.tracing.reasons import Reason, at_users_line, is_library, math_calls
+from pacfn.tracing.reasons import Reason, at_users_line, math_calls
 
 _TEXT = "formatting a number as text"
 _ROUND = "round with digits (`round(100 * x) / 100` would trace)"

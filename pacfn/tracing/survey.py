@@ -10,12 +10,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from pacfn._base.libraries import is_library
 from pacfn.columns.vectorized import Vectorized
 from pacfn.rand.laws import Finite
 from pacfn.rand.monad import Rand
 from pacfn.rand.tree import Block, Map, plan_of
 from pacfn.tracing.hazards import HANDLER, IS, Code, at_start, forbidden, has_handler, read
-from pacfn.tracing.reasons import Reason, is_library
+from pacfn.tracing.reasons import Reason
 
 _ATOMS = frozenset({bool, int, float, str, type(None), np.float64, np.int64})
 _HOLDERS = frozenset({tuple, list, dict, set, frozenset})

@@ -111,7 +111,7 @@ def test_finally_and_with_end_at_once_and_innermost_first():
         log.clear()
         with pytest.raises(ZeroDivisionError):
             read(outer)
-        assert log[:2] == ["with", "finally"]
+        assert log[-2:] == ["with", "finally"]
 
 
 @pytest.mark.parametrize("name", RISKY)
