@@ -91,7 +91,7 @@ def test_a_test_set_too_small_to_allow_for_is_named():
     )
     with pytest.warns(UserWarning, match="too small"):
         found = draw(search(test_size=40))
-    assert "may miss the true least m; a test size of 2000 would do" in str(found)
+    assert (found.m_high, "A larger test size" in str(found)) == (math.inf, True)
     assert draw(search(test_size=2000)).cautions == ()
 
 

@@ -17,6 +17,7 @@ MOVED = {
     "concepts._encoding": "estimators.encoding",
     "concepts.estimators": "estimators.learner estimators.fitted estimators.refusals "
     "_old_pickles.retired",
+    "lab.blur": "lab.uncertainty",
     "lab.complexity": "lab.questions.complexity",
     "lab.curves": "lab.questions.curves",
     "lab.estimate": "lab.questions.estimate",
@@ -39,6 +40,7 @@ MOVED = {
     "testing.sequential": "testing.chances.sequential",
     "testing.statistical": "testing.chances.delta",
 }
+RENAMED = {"Blur": "Uncertainty"}
 
 
 def moved_from(module: str) -> Callable[[str], object]:
@@ -49,8 +51,8 @@ def moved_from(module: str) -> Callable[[str], object]:
 def _find(module: str, name: str) -> object:
     homes = MOVED[module.removeprefix("pacfn.")].split()
     for home in [] if name.startswith("__") else homes:
-        if name in (names := vars(import_module(f"pacfn.{home}"))):
-            return names[name]
+        if (now := RENAMED.get(name, name)) in (names := vars(import_module(f"pacfn.{home}"))):
+            return names[now]
     raise AttributeError(f"module {module!r} has no attribute {name!r}")
 
 

@@ -1,7 +1,6 @@
 """What is said when a command fails: a line for bad input, and their own frames for users' code."""
 
 import shlex
-import sys
 import traceback
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor
@@ -14,7 +13,7 @@ from typing import ParamSpec
 import typer
 
 from pacfn.cli.reading.loading import Choice
-from pacfn.cli.reading.users_file import USER_MODULE
+from pacfn.cli.reading.users_file import users_modules
 from pacfn.cli.writing.terminal import tell
 from pacfn.lab.settings.setting import Location, NoExactError
 
@@ -110,8 +109,8 @@ def _one_line(error: BaseException) -> str | None:
 def _foreign_frames(error: BaseException, noted: bool) -> list[traceback.FrameSummary]:
     """The frames of a trial or of loading; elsewhere, such as in a figure, the user's file's."""
     frames = _frames(error)
-    users = getattr(sys.modules.get(USER_MODULE), "__file__", None)
-    return frames if noted else list(dropwhile(lambda frame: frame.filename != users, frames))
+    users = [getattr(module, "__file__", None) for module in users_modules()]
+    return frames if noted else list(dropwhile(lambda frame: frame.filename not in users, frames))
 
 
 def _frames(error: BaseException) -> list[traceback.FrameSummary]:

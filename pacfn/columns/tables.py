@@ -73,11 +73,6 @@ class Features:
         """Whether every row is a single number."""
         return not self.width and all(isinstance(x, Real | np.bool_) for x in self.points())
 
-    @cached_property
-    def fingerprints(self) -> Indices:
-        """A number for each row, which is the same for rows with the same values."""
-        return fingerprints(self)[0]
-
     @property
     def has_categories(self) -> bool:
         """Whether a column's type says more than its values do."""

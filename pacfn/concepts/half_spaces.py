@@ -22,6 +22,8 @@ from pacfn.rand.distributions.listed import choice
 from pacfn.rand.sequences import vector_of
 
 _FINEST = 2.0**-10  # step of the grid
+_VIEWS = 6  # of one sample, that the solver is given at most
+_CLOSE = 1e-4  # of the points' spread; the solver can tell points apart that are further
 
 
 @final
@@ -50,13 +52,47 @@ def _on_columns(c: HalfSpace, points: Column[Vector]) -> Column[bool]:
 
 def learn_halfspace(data_list: Dataset[Vector, bool]) -> Concept[Vector, bool]:
     """A half-space that gets every example right, if any does; else one of least hinge loss."""
-    from scipy import optimize, sparse  # slow to import
-
     points, labels = unzip(data_list)
     true = truths(labels)
     if true.all() or not true.any():
         return Constant(bool(true.any()))
-    rows = np.column_stack([*(axis.array for axis in transpose(points)), np.ones(len(true))])
+    given = np.column_stack([axis.array for axis in transpose(points)]).astype(float)
+    if not np.isfinite(given).all():
+        raise ValueError("no half-space can be worked out for points that are infinite or NaN")
+
+    def hinge(c: HalfSpace) -> float:
+        margins = (given @ c.weights + c.offset) * np.where(true, 1, -1)
+        return round(float((1 - margins).clip(0).mean()), 6)
+
+    # The solver's tolerances are absolute. So while an example is wrong, it is given the points in
+    # other units: about their middle and at a size near 1, and then from close to that example.
+    middle = given.min(axis=0) / 2 + given.max(axis=0) / 2
+    size = _power_of_two(abs(given - middle).max(axis=0))
+    views, found = [(middle, size, False), (0 * middle, size**0, False)], []
+    for _ in range(_VIEWS):
+        if views and (c := _of_least_hinge_loss(given, true, *views.pop())):
+            if not len(wrong := np.flatnonzero(truths(_on_columns(c, points)) != true)):
+                return c
+            found.append(c)
+            gaps = abs((given[true != true[wrong[0]]] - given[wrong[0]]) / size).max(axis=1)
+            if not views and 0 < gaps.min() < _CLOSE:
+                views.append((given[wrong[0]], size * _power_of_two(gaps.min()), True))
+    return min(found, key=hinge)
+
+
+def _power_of_two(sizes: Array) -> Array:
+    """Near each size. Dividing by it loses no digit."""
+    return np.asarray(np.ldexp(1.0, np.frexp(sizes)[1]))
+
+
+def _of_least_hinge_loss(
+    points: Array, true: Array, origin: Array, unit: Array, zoomed: bool
+) -> HalfSpace | None:
+    from scipy import optimize, sparse  # slow to import
+
+    rows = np.column_stack([(points - origin) / unit, np.ones(len(true))])
+    if zoomed:  # far points are huge, and shrinking one leaves it on its side
+        rows /= abs(rows).max(axis=1, keepdims=True)
     m, width = rows.shape
     # Each example is on its own side by 1, less a slack. The slacks are made as small as can be.
     sides: Any = sparse.hstack(
@@ -65,9 +101,9 @@ def learn_halfspace(data_list: Dataset[Vector, bool]) -> Concept[Vector, bool]:
     limits = [(None, None)] * width + [(0, None)] * m
     found = optimize.linprog([0] * width + [1] * m, sides, -np.ones(m), bounds=limits)
     if found.x is None:
-        raise ValueError(f"no half-space could be worked out for these points: {found.message}")
-    *weights, offset = (found.x[:width] + 0.0).tolist()
-    return HalfSpace(tuple(weights), offset)
+        return None
+    weights = found.x[: width - 1] / unit + 0.0
+    return HalfSpace(tuple(weights.tolist()), float(found.x[width - 1] - weights @ origin + 0.0))
 
 
 def halfspace_pac(d: int, margin: float = 0.05) -> PACTuple[Vector, bool]:

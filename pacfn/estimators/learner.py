@@ -8,8 +8,9 @@ from dataclasses import dataclass, field, replace
 from typing import Any, final
 
 import numpy as np
+from typing_extensions import TypeIs
 
-from pacfn._base.checks import brief, is_function
+from pacfn._base.checks import brief, is_function, takes
 from pacfn._base.quiet import quietly
 from pacfn._base.types import X, Y
 from pacfn.columns import Array, Column, pack
@@ -44,8 +45,29 @@ def from_estimator(
             "from_estimator needs a model with fit and predict, or a function that makes one, got "
             f"{brief(factory)}"
         )
-    kept = factory if callable(factory) else deepcopy(factory)
+    kept = factory if _makes_models(factory) else deepcopy(factory)
     return Estimator(kept, labels=checked_names(labels))
+
+
+def is_model(value: object) -> TypeIs[Model]:
+    """Whether it is a model or a class of them. A model may be callable too."""
+    return hasattr(value, "fit") and hasattr(value, "predict")
+
+
+def _makes_models(factory: Callable[[], Model] | Model) -> TypeIs[Callable[[], Model]]:
+    return isinstance(factory, type) or not hasattr(factory, "fit")
+
+
+def as_learner(given: Learner[X, Y] | Model, name: str) -> Learner[X, Y]:
+    """A learner as it is, or the learner that fits a model. `name` says which argument it is."""
+    if is_model(given):
+        return from_estimator(given)
+    if not (is_function(given) and takes(given, 1)):
+        raise TypeError(
+            f"{name} must be a learner, which is a function of the examples, or a model with fit "
+            f"and predict, got {brief(given)}"
+        )
+    return given
 
 
 def from_arrays(
@@ -71,7 +93,7 @@ class _Trained:
 
 def fresh_model(factory: Callable[[], Model] | Model) -> Any:  # noqa: ANN401
     # A factory may hand out one shared model, whose seeds must stay as they are.
-    model = library.unfitted_copy(deepcopy(factory()) if callable(factory) else factory)
+    model = library.unfitted_copy(deepcopy(factory()) if _makes_models(factory) else factory)
     if library.needs_kernel(model):
         raise ValueError(
             "this model takes a precomputed kernel or distances, which pacfn does not cut into "

@@ -72,6 +72,12 @@ def _tags(model: object) -> object:
     try:
         return model.__sklearn_tags__()  # type: ignore[attr-defined]  # a model need not have it
     except AttributeError:
+        sklearn = sys.modules.get("sklearn")
+        if sklearn and hasattr(model, "_get_tags") and not hasattr(sklearn.utils, "get_tags"):
+            raise ValueError(
+                f"scikit-learn {sklearn.__version__} is too old: pacfn needs 1.6 or later, whose "
+                "models say whether they are classifiers or regressors"
+            ) from None
         return None
 
 

@@ -2,11 +2,13 @@
 
 from pacfn.lab.catalogue import named_problem
 from pacfn.lab.exact.error import true_error
+from pacfn.lab.plots.comparison import plot_comparison
 from pacfn.lab.plots.curves import plot_curve, plot_errors
 from pacfn.lab.plots.forecast import plot_forecast
 from pacfn.lab.plots.growth import plot_complexity
 from pacfn.lab.plots.picture import plot_trial
 from pacfn.lab.problem import Learnable, Problem
+from pacfn.lab.questions.compare import Comparison, Difference, compare
 from pacfn.lab.questions.complexity import Complexity, sample_complexity
 from pacfn.lab.questions.curves import Curve, measure_curve
 from pacfn.lab.questions.delta import Trials, measure_delta, run_trials
@@ -22,8 +24,10 @@ from pacfn.lab.tables.problem import from_data
 from pacfn.lab.trial import Trial
 
 __all__ = [
+    "Comparison",
     "Complexity",
     "Curve",
+    "Difference",
     "Estimate",
     "Forecast",
     "GoalNotMet",
@@ -34,6 +38,7 @@ __all__ = [
     "Trial",
     "Trials",
     "VCDimension",
+    "compare",
     "forecast",
     "from_data",
     "labellings",
@@ -41,6 +46,7 @@ __all__ = [
     "measure_delta",
     "named_problem",
     "online_mistakes",
+    "plot_comparison",
     "plot_complexity",
     "plot_curve",
     "plot_errors",

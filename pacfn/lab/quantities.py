@@ -10,7 +10,6 @@ from pacfn import Concept, Dataset
 from pacfn._base import checks
 from pacfn._base.types import A, X, Y
 from pacfn.bounds import solvers
-from pacfn.lab.blur import Blur
 from pacfn.lab.losses import Limits, Loss
 from pacfn.lab.trial import Figure, Score, concept_from
 from pacfn.tracing.wrappers import traced_like, untraced
@@ -26,6 +25,7 @@ class Quantity(Generic[X, Y]):
 
     name: ClassVar[solvers.Quantity] = "error"
     """As a bound's `about` has it."""
+    is_difference: ClassVar[bool] = False
 
     def figure(self, epsilon: float, test_size: float) -> Figure[X, Y]:
         """How a trial works it out. `test_size` is infinite where error is exact."""
@@ -52,16 +52,10 @@ class Quantity(Generic[X, Y]):
         """This quantity for a constant answer that has that loss; infinite if it is not known."""
         return loss
 
-    def blur(self, points: int) -> Blur:
-        """Of this figure, where the loss is a share of so many points."""
-        return Blur(points)
-
-    def ample_test_size(self, epsilon: float) -> float:
-        """One at which the test set's luck is a small part of ε."""
-        return 100 / epsilon
-
 
 class _Difference(Quantity[X, Y]):
+    is_difference = True
+
     @property
     def limits(self) -> Limits:
         low, high, _ = own = self.loss.limits
@@ -75,12 +69,6 @@ class _Difference(Quantity[X, Y]):
 
     def of_constant(self, loss: float) -> float:
         return math.inf
-
-    def blur(self, points: int) -> Blur:
-        return Blur(points, is_difference=True)
-
-    def ample_test_size(self, epsilon: float) -> float:
-        return 100 / epsilon**2
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from pathlib import Path
 sys.path.insert(1, str(Path(__file__).parents[1]))  # for the tests' support.py
 
 import forecasts
+import intervals
 import laws
 import scale
 import slips
@@ -29,6 +30,7 @@ OTHERS = [
         forecasts.digits,
         forecasts.other_tables,
     ),
+    *(intervals.table_intervals, intervals.impossible_claims, intervals.comparisons),
     *(scale.workers, scale.growth, scale.learners, scale.memory),
     *(validity.closed_forms, validity.coverage, validity.verdicts, validity.hard_cases),
     *(validity.sampled_coverage, validity.dimensions, validity.close_pairs, slips.slips),

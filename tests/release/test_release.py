@@ -5,6 +5,7 @@ import pickle
 import re
 from typing import get_args
 
+import fifth_release
 import first_release
 import held_parts
 import pytest
@@ -14,10 +15,13 @@ import third_release
 from pacfn import lab, testing
 from pacfn._old_pickles import MOVED, retired
 
-RELEASES = (first_release, second_release, third_release)
+RELEASES = (first_release, second_release, third_release, fifth_release)
 
 # What CHANGELOG.md says has been made more accurate.
-CHANGED = re.compile(r"/(risk|test_size)/1: |^/curve stump .*/settings/risk: was sampled, is exact")
+CHANGED = re.compile(
+    r"/(risk|test_size)/1: |^/curve stump .*/settings/risk: was sampled, is exact"
+    r"|^/size/[12]: |^/check/0: was holds, is inconclusive"  # on a table of 60 rows
+)
 
 
 def differences(old, new, path=""):

@@ -10,7 +10,7 @@ from pacfn import eval_rand, mk_std_gen
 from pacfn._base import checks
 from pacfn.cli.failures import replayable
 from pacfn.cli.reading import loading, options
-from pacfn.cli.reading.options import fraction, option, several, whole
+from pacfn.cli.reading.options import option, several, whole
 from pacfn.cli.writing import files, formats, terminal
 from pacfn.lab import Complexity, Problem, plot_complexity, sample_complexity
 from pacfn.lab.problem import terms_of
@@ -33,9 +33,7 @@ def complexity(
         option("--dim", "D,D,...", several(options.read_dim), "A row for each dimension."),
     ] = None,
     trials: options.TrialCount = TRIALS,
-    confidence: Annotated[
-        float, option("--confidence", "C", fraction("confidence"), "Of the interval for m.")
-    ] = 0.95,
+    confidence: options.Confidence = 0.95,
     max_m: Annotated[
         int | None, option("--max-m", "M", whole("max_m"), "Where the search gives up (100000).")
     ] = None,
@@ -171,7 +169,7 @@ def _table(
     terms = first._terms
     columns = {"dim": [str(row["dim"]) for row in rows]} if has_dim else {}
     columns[f"{terms.unit} needed" if of_table else "m"] = [str(row["m"]) for row in rows]
-    intervals = [f"{row['m_low']} to {row['m_high']}" for row in rows]
+    intervals = [result._ends() for result in results.values()]
     columns[f"{100 * first.confidence:g}% interval"] = intervals
     for claim in shown:
         sizes = [row[claim.column] for row in rows]

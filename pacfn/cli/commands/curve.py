@@ -14,7 +14,7 @@ from pacfn._base import checks
 from pacfn._base.show import show
 from pacfn.cli.failures import replayable
 from pacfn.cli.reading import loading, options
-from pacfn.cli.reading.options import option, several, whole
+from pacfn.cli.reading.options import option
 from pacfn.cli.writing import files, formats, terminal
 from pacfn.lab import Curve, Estimate, Trials, plot_curve, plot_errors
 from pacfn.lab.claims import claims_of, no_bound_note
@@ -35,16 +35,9 @@ def curve(
     dim: options.Dim = None,
     epsilon: options.Epsilon = None,
     trials: options.TrialCount = TRIALS,
-    step: Annotated[
-        int | None, option("--step", "S", whole("step", least=1), "From one m to the next (25).")
-    ] = None,
-    max_m: Annotated[
-        int | None, option("--max-m", "M", whole("max_m"), "The last m; `pacfn list` has defaults.")
-    ] = None,
-    listed: Annotated[
-        Sequence[int] | None,
-        option("--sizes", "M,M,...", several(whole("m")), "These m, in place of even steps."),
-    ] = None,
+    step: options.Step = None,
+    max_m: options.LastSize = None,
+    listed: options.Sizes = None,
     noise: options.Noise = None,
     risk: options.RiskKind = None,
     test_size: options.TestSize = None,
@@ -69,9 +62,7 @@ def curve(
     loaded = loading.load(choice, [dim])
     risk = risk or ("sampled" if form == "article" else None)  # as the Haskell measures it
     problem, setting = loaded.problem, setting_of(loaded.problem, risk, test_size)
-    if listed and (step, max_m) != (None, None):
-        raise ValueError("--sizes takes the place of --step and --max-m; give one or the other")
-    sizes = listed or _default_sizes(setting, step, max_m, loaded.entry.max_m, trials)
+    sizes = chosen_sizes(setting, listed, step, max_m, loaded.entry.max_m, trials)
     keep = view == "error"  # that figure needs every trial's error
     checked_sizes(setting, sizes, trials, checks.MAX_KEPT if keep else checks.MAX_TRIALS)
     _check_files(plot, view, save, loading.is_users(name))
@@ -115,9 +106,18 @@ def curve(
         files.save_figure(plot, lambda page: plot_curve(page.add_subplot(), problem, found))
 
 
-def _default_sizes(
-    setting: Setting[object, object], step: int | None, max_m: int | None, usual: int, n: int
+def chosen_sizes(
+    setting: Setting[object, object],
+    listed: Sequence[int] | None,
+    step: int | None,
+    max_m: int | None,
+    usual: int,
+    n: int,
 ) -> Sequence[int]:
+    if listed and (step, max_m) != (None, None):
+        raise ValueError("--sizes takes the place of --step and --max-m; give one or the other")
+    if listed:
+        return listed
     if max_m is not None:
         setting.check_size(max_m, "max_m")
     top, uneven = setting.curve_sizes(max_m, usual)

@@ -9,11 +9,12 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from types import ModuleType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from pacfn import PACTuple
+from pacfn import Learner, PACTuple
 from pacfn._base.checks import brief, is_function
 from pacfn.cli.reading.users_file import WithItsCode, noting, run_file
+from pacfn.estimators.learner import as_learner, is_model
 from pacfn.lab import Problem
 from pacfn.lab.catalogue import Entry, build, find
 from pacfn.lab.problem import as_problem, at_epsilon, quantity_of
@@ -44,10 +45,43 @@ class Loaded(NamedTuple):
         return next(iter(self.problems.values()))
 
 
-def load(choice: Choice, dims: Sequence[int | None]) -> Loaded:
-    entry = _entry(choice.spec)
+def load(
+    choice: Choice, dims: Sequence[int | None], files: dict[Path, ModuleType] | None = None
+) -> Loaded:
+    entry = _entry(choice.spec, {} if files is None else files)
     problems = {dim or entry.dim or 1: _configured(choice, entry, dim) for dim in dims}
     return Loaded(entry=entry, problems=problems)
+
+
+def load_with_rival(
+    choice: Choice, dim: int | None, spec: str
+) -> tuple[Loaded, Learner[object, object]]:
+    """A problem, and the learner that a RIVAL argument names."""
+    loaded = load(choice, [dim], files := dict[Path, ModuleType]())
+    rival: Learner[object, object] = as_learner(named("rival", spec, files), f"rival {spec!r}")
+    if choice.traced:
+        rival = traced(loaded.problem.pac._replace(learn_fn=rival)).learn_fn
+    if files:
+        loaded = loaded._replace(problems={0: WithItsCode(**vars(loaded.problem))})
+    return loaded, rival
+
+
+def named(what: str, spec: str, files: dict[Path, ModuleType]) -> Any:  # noqa: ANN401
+    """The value that `file.py:name` or `module:name` names. `files` are those already run."""
+    source, _, name = spec.rpartition(":") if ":" in spec else (spec, "", "")
+    if not (source and name):
+        raise ValueError(f"{what} must be file.py:name or module:name, got {spec!r}")
+    module = (
+        run_file(Path(os.path.expanduser(source)), files)
+        if source.endswith(".py")
+        else _from_module(what, source)
+    )
+    if not hasattr(module, name):
+        wanted = is_model if what != "problem" else lambda x: isinstance(x, PACTuple | Problem)
+        found = [key for key, value in vars(module).items() if wanted(value)]
+        hint = f"; it has {', '.join(found)}" if found else ""
+        raise ValueError(f"{what} {spec!r}: {source} defines no {name!r}{hint}")
+    return getattr(module, name)
 
 
 def is_users(spec: str) -> bool:
@@ -64,24 +98,12 @@ def hint(choice: Choice, problem: Problem[object, object]) -> str:
     return "--traced runs pure Python on arrays, often 10 to 100 times faster" if could_help else ""
 
 
-def _entry(spec: str) -> Entry:
+def _entry(spec: str, files: dict[Path, ModuleType]) -> Entry:
     if spec.partition(":")[0].lower().endswith(_DATA) or spec.lower().endswith(_DATA):
         raise ValueError(_how_to_read(spec))
     if not is_users(spec):
         return find(spec)
-    source, _, name = spec.rpartition(":") if ":" in spec else (spec, "", "")
-    if not (source and name):
-        raise ValueError(f"problem must be file.py:name or module:name, got {spec!r}")
-    module = (
-        run_file(Path(os.path.expanduser(source)))
-        if source.endswith(".py")
-        else _from_module(source)
-    )
-    if not hasattr(module, name):
-        found = [k for k, v in vars(module).items() if isinstance(v, PACTuple | Problem)]
-        hint = f"; it has {', '.join(found)}" if found else ""
-        raise ValueError(f"problem {spec!r}: {source} defines no {name!r}{hint}")
-    value = getattr(module, name)
+    value = named("problem", spec, files)
     if not _takes_dimension(value):
         problem = _checked(spec, value, "is")
         return Entry(summary=spec, build=lambda _: problem)
@@ -140,9 +162,9 @@ def _checked(spec: str, value: object, verb: str) -> Problem[object, object]:
     return WithItsCode(**vars(problem)) if ".py:" in spec else problem
 
 
-def _from_module(name: str) -> ModuleType:
+def _from_module(what: str, name: str) -> ModuleType:
     sys.path.insert(0, str(Path.cwd()))  # as `python -m` does
-    missing = ValueError(f"problem module {name!r} was not found")
+    missing = ValueError(f"{what} module {name!r} was not found")
     if not all(part.isidentifier() for part in name.split(".")):
         raise missing
     try:

@@ -88,6 +88,19 @@ Noise = Annotated[
 TrialCount = Annotated[
     int, option("--trials", "N", whole("trials", checks.trial_count), "Trials at each m.")
 ]
+Step = Annotated[
+    int | None, option("--step", "S", whole("step", least=1), "From one m to the next (25).")
+]
+LastSize = Annotated[
+    int | None, option("--max-m", "M", whole("max_m"), "The last m; `pacfn list` has defaults.")
+]
+Sizes = Annotated[
+    Sequence[int] | None,
+    option("--sizes", "M,M,...", several(whole("m")), "These m, in place of even steps."),
+]
+Confidence = Annotated[
+    float, option("--confidence", "C", fraction("confidence"), "How often an interval should hold.")
+]
 Seed = Annotated[
     int | None,
     option("--seed", "N", whole("seed", check_seed), "Without one, a seed is picked and reported."),

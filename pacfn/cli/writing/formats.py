@@ -14,7 +14,7 @@ from pacfn._base.checks import plain
 from pacfn.cli.writing import terminal
 from pacfn.lab.report.terms import Terms
 
-Row: TypeAlias = Mapping[str, float | None]
+Row: TypeAlias = Mapping[str, float | str | None]
 
 FORMAT_VERSION = 1
 WHOLE_ROWS = ("csv", "json")  # the formats that have every column

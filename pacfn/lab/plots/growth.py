@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, cast
 
@@ -58,13 +59,13 @@ def plot_complexity(
     first, terms = problems[dims[0]], found[0]._terms
 
     per = {dim: dim if per_dimension else 1 for dim in dims}
+    ceiling = 100 * max(10, *(r.m if math.isinf(r.m_high) else r.m_high for r in found))
     points = [
-        Point(x=d, y=r.m / per[d], low=r.m_low / per[d], high=r.m_high / per[d])
+        Point(x=d, y=r.m / per[d], low=r.m_low / per[d], high=min(r.m_high, ceiling) / per[d])
         for d, r in sorted(results.items())
     ]
     measured = label or f"measured ({100 * found[0].confidence:g}% interval)"
     with_intervals(ax, points, next_colour(ax), measured)
-    ceiling = 100 * max(10, *(r.m_high for r in found))
     notes = [terms.how(r.risk) for r in found]
     notes += _draw_claims(ax, problems, epsilon, delta, ceiling, label, per)
 
@@ -89,7 +90,7 @@ def _draw_claims(
     problems: Mapping[int, Problem[X, Y]],
     epsilon: float,
     delta: float,
-    ceiling: int,
+    ceiling: float,
     owner: str | None,
     per: Mapping[int, int],
 ) -> list[str]:

@@ -1,5 +1,6 @@
 """How many examples are needed? The least m that meets ε and δ, measured, with an interval."""
 
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
@@ -28,7 +29,8 @@ class Complexity:
 
     m: int
     m_low: int
-    m_high: int
+    m_high: float
+    """A whole number, or `math.inf` if no size was shown to be enough."""
     epsilon: float
     delta: float
     confidence: float
@@ -41,9 +43,12 @@ class Complexity:
     """For a table: where another of its size could put m, four times in five. It may end at inf."""
     _terms: Terms = field(default=Terms(), kw_only=True, repr=False, compare=False)
 
+    def _ends(self) -> str:
+        return f"{self.m_low} {'or more' if math.isinf(self.m_high) else f'to {self.m_high}'}"
+
     def __str__(self) -> str:
         terms = self._terms
-        interval = f"{100 * self.confidence:g}% interval {self.m_low} to {self.m_high}"
+        interval = f"{100 * self.confidence:g}% interval {self._ends()}"
         goal = f"{terms.tolerance(self.epsilon)}, δ = {self.delta:g}"
         head = f"{terms.at(self.m)} ({interval}) for {goal}, with {self.risk} {terms.loss}"
         return "\n".join([head, self.method, *self.cautions])
@@ -51,7 +56,7 @@ class Complexity:
     def _repr_html_(self) -> str:
         facts = {
             "m": self._terms.size(self.m),
-            f"{100 * self.confidence:g}% interval": f"{self.m_low} to {self.m_high}",
+            f"{100 * self.confidence:g}% interval": self._ends(),
             "goal": self._terms.goal(self.epsilon),
             "δ": f"{self.delta:g}",
             "trials": self.trials,
@@ -81,7 +86,7 @@ def sample_complexity(
     """
     problem, jobs = as_problem(pac), checks.job_count(jobs)
     problem = at_epsilon(problem, loss_of(problem).limits.epsilon(epsilon))
-    setting = setting_of(problem, risk, test_size, for_a_verdict=True)
+    setting = setting_of(problem, risk, test_size, exact_if_possible=True)
     top = setting.check_size(setting.usual_max() if max_m is None else max_m, "max_m")
     if (bottom := checks.whole("min_m", min_m, 0)) > top:
         raise ValueError(f"min_m = {bottom} is above max_m = {top}")
@@ -104,6 +109,7 @@ def sample_complexity(
         limits = (
             [floor] if found.m_low == bottom > 0 else _refuted(setting, found.m_low, goal.delta)
         )
+        open_ended = say.no_upper_end(run.risk) if math.isinf(found.m_high) else ()
         return Complexity(
             m=found.m,
             m_low=found.m_low,
@@ -117,7 +123,7 @@ def sample_complexity(
                 [found.method, *terms.caveats(run.risk), *terms.moved(found.table_range, top)]
             ),
             table_range=found.table_range,
-            cautions=(*run.cautions(found.m), *found.cautions, *limits),
+            cautions=(*run.cautions(found.m), *found.cautions, *limits, *open_ended),
             _terms=setting.terms,
         )
 
@@ -148,7 +154,7 @@ def claims_across(problems: Mapping[int, Problem[X, Y]], epsilon: float) -> list
 
 def complexity_row(
     problems: Mapping[int, Problem[X, Y]], dim: int, result: Complexity
-) -> dict[str, int | None]:
+) -> dict[str, float | None]:
     """A column for each bound of any dimension; empty where it does not hold in this one."""
     own = with_lower_claims(problems[dim], result.epsilon)
     return {

@@ -19,7 +19,6 @@ from pacfn.lab.report.terms import Risk
 from pacfn.lab.running.batches import Batch
 from pacfn.lab.running.choosing import setting_of
 from pacfn.lab.running.run import Progress, Run, using_trials, warn_of_arguments
-from pacfn.lab.settings.growing import RESOLUTION
 from pacfn.lab.settings.setting import Setting
 
 _MEASURED = ("m", "trials", "failures", "delta", "ci_low", "ci_high")
@@ -149,8 +148,6 @@ def run_curve(run: Run[X, Y], sizes: Sequence[int], n: int, watcher: Watcher) ->
 
 def refutes(estimate: Estimate, bound: Relation, epsilon: float) -> bool:
     """Whether the measured δ is too far above the bound for chance to explain."""
-    if estimate.risk == "sampled" and estimate._terms.split:  # its test set grows
-        epsilon *= RESOLUTION
     rough = bound._rough_delta(estimate.m, epsilon)
     if estimate.delta <= rough or (
         rough and binomial_mass(estimate.failures, estimate.trials, rough) > 1 - _STRICT

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import zip_longest
 
 import numpy as np
 
@@ -11,7 +12,6 @@ from pacfn import Rand, StdGen
 from pacfn._base import checks
 from pacfn._base.types import Int, X, Y
 from pacfn.columns import Array, Flat, pack
-from pacfn.lab.blur import Blur, Grade, allowance
 from pacfn.lab.losses import Limits
 from pacfn.lab.problem import Learnable
 from pacfn.lab.questions.estimate import Doubts, Estimate, most_failures
@@ -21,6 +21,7 @@ from pacfn.lab.running.batches import Batch
 from pacfn.lab.running.choosing import setting_of
 from pacfn.lab.running.run import Run, no_trial_has_a_value, using_trials, warn_of_arguments
 from pacfn.lab.settings.setting import Setting
+from pacfn.lab.uncertainty import Grade, Uncertainty, allowance, uncertainty_of
 
 _USUAL_DELTA = 0.05  # for which an interval makes its allowance, since it tests no claim
 
@@ -38,7 +39,10 @@ class Trials:
     cautions: tuple[str, ...] = field(default=(), kw_only=True, compare=False)
     _terms: Terms = field(default=Terms(), kw_only=True, compare=False)
     _limits: Limits = field(default=Limits(), kw_only=True, compare=False)
-    _blur: Blur | None = field(default=None, kw_only=True, compare=False)
+    _blur: Uncertainty | None = field(default=None, kw_only=True, compare=False)
+    """What all the trials rest on, as they do on a table."""
+    _own: Sequence[Uncertainty | None] = field(default=(), kw_only=True, compare=False)
+    """What each rests on, where it has a test set of its own."""
 
     def __len__(self) -> int:
         return len(self.errors)
@@ -58,21 +62,13 @@ class Trials:
     def delta(self, epsilon: float | None = None, *, confidence: float = 0.95) -> Estimate:
         """How often the error was above `epsilon`, which is the problem's own by default."""
         limit = self._limits.epsilon(self.tolerance if epsilon is None else epsilon)
-        errors, doubter = _with_values(self.errors), _Doubter(self._blur, limit, confidence)
-        doubter.add(self.errors)
-        return Estimate(
-            m=self.m,
-            trials=len(errors),
-            left_out=len(self) - len(errors),
-            failures=int(np.count_nonzero(errors > limit)),
-            confidence=confidence,
-            epsilon=limit,
-            risk=self.risk,
+        tally = Tally(limit, self._blur, checks.fraction("confidence", confidence))
+        tally.add(self.errors, self._own)
+        return replace(
+            tally.estimate(self.m, self.risk, self._terms),
             cautions=self.cautions,
             mean_error=self.mean_error,
             mean_train_error=self.mean_train_error,
-            _terms=self._terms,
-            _doubts=doubter.doubts,
         )
 
     def epsilon(self, delta: float) -> float:
@@ -126,12 +122,12 @@ class Trials:
         return plain.shown, plain.show(self.mean_train_error)
 
 
-def _with_values(errors: Sequence[float]) -> Array:
-    array = pack(errors).array
+def _with_values(errors: Sequence[float] | Array) -> Array:
+    array = errors.array if isinstance(errors, Flat) else np.asarray(errors, float)
     return array[~np.isnan(array)]
 
 
-def least_epsilon(errors: Sequence[float], delta: float) -> float:
+def least_epsilon(errors: Sequence[float] | Array, delta: float) -> float:
     """Infinite if no error has a value."""
     if not len(valued := _with_values(errors)):
         return math.inf
@@ -196,76 +192,88 @@ def _checked(
     return setting, setting.check_size(m), checks.job_count(jobs)
 
 
+class Tally:
+    """Counts of trials by their grade, in constant memory."""
+
+    def __init__(self, epsilon: float, usual: Uncertainty | None, confidence: float = 0.95) -> None:
+        self._epsilon, self._usual, self._confidence = epsilon, usual, confidence
+        self._allowed = allowance(bool(usual), _USUAL_DELTA, 1 - confidence)
+        self._grades, self._left_out, self._exact = Counter[Grade](), 0, True
+
+    def add(self, figures: Sequence[float], own: Sequence[Uncertainty | None]) -> None:
+        """`own` has the uncertainty of each, or is empty if none has one of its own."""
+        valued = _with_values(figures)
+        self._left_out += len(figures) - len(valued)
+        if not (self._usual or any(own)):
+            self._grades[Grade.SURE_FAIL] += (failed := int((valued > self._epsilon).sum()))
+            self._grades[Grade.SURE_PASS] += len(valued) - failed
+            return
+        self._exact = False
+        self._grades.update(
+            self._allowed.grade(figure, self._epsilon, uncertainty or self._usual)
+            for figure, uncertainty in zip_longest(figures, own)
+            if not math.isnan(figure)
+        )
+
+    @property
+    def trials(self) -> int:
+        return self._grades.total()
+
+    def estimate(self, m: int, risk: Risk, terms: Terms) -> Estimate:
+        sure, possible = self._grades[Grade.SURE_FAIL], self.trials - self._grades[Grade.SURE_PASS]
+        doubts = Doubts(sure=sure, possible=possible, allowed=self._allowed)
+        return Estimate(
+            m=m,
+            trials=self.trials,
+            left_out=self._left_out,
+            failures=sure + self._grades[Grade.FAIL],
+            confidence=self._confidence,
+            epsilon=self._epsilon,
+            risk=risk,
+            _terms=terms,
+            _doubts=None if self._exact else doubts,
+        )
+
+
 def tally(run: Run[X, Y], m: int, done: Iterable[Batch]) -> Estimate:
     """The failures and means of batches of one size, in constant memory."""
-    setting, trials, failures, left_out = run.setting, 0, 0, 0
-    errors, train_errors, risks = _Mean(), _Mean(), set[Risk]()
-    doubter = _Doubter(run.blur(m), epsilon := setting.epsilon)
+    setting, risks = run.setting, set[Risk]()
+    counts = Tally(setting.epsilon, run.uncertainty(m))
+    totals, numbers = [0.0, 0.0], [0, 0]
     for batch in done:
-        trials += len(batch.errors)
-        failures += sum([error > epsilon for error in batch.errors])
-        left_out += sum(map(math.isnan, batch.errors))
-        errors.add(batch.errors)
-        train_errors.add(batch.train_errors)
-        doubter.add(batch.errors)
+        counts.add(batch.errors, [uncertainty_of(error, None) for error in batch.errors])
         risks.add(setting.risk_of(batch.errors))
-    if trials == left_out:
+        for at, losses in enumerate((batch.errors, batch.train_errors)):
+            finite = [*filter(math.isfinite, losses)]
+            totals[at], numbers[at] = math.fsum([totals[at], *finite]), numbers[at] + len(finite)
+    if not counts.trials:
         raise no_trial_has_a_value(setting, m)
-    return Estimate(
-        m=m,
-        trials=trials - left_out,
-        left_out=left_out,
-        failures=failures,
-        epsilon=epsilon,
-        risk=overall(risks),
-        mean_error=errors.value,
-        mean_train_error=train_errors.value,
-        _terms=setting.terms,
-        _doubts=doubter.doubts,
-    )
-
-
-class _Doubter:
-    """Counts the failures that a table's held-out rows make sure, and those left open."""
-
-    def __init__(self, blur: Blur | None, epsilon: float, confidence: float = 0.95) -> None:
-        self._blur, self._epsilon, self._grades = blur, epsilon, Counter[Grade]()
-        error_rate = 1 - checks.fraction("confidence", confidence)
-        self._allowed = allowance(blur, epsilon, _USUAL_DELTA, error_rate)
-
-    def add(self, errors: Sequence[float]) -> None:
-        if self._blur:
-            self._grades.update(self._allowed.grades(errors, self._epsilon, self._blur))
-
-    @property
-    def doubts(self) -> Doubts | None:
-        possible = self._grades.total() - self._grades[Grade.SURE_PASS]
-        return self._blur and Doubts(self._grades[Grade.SURE_FAIL], possible, self._allowed)
-
-
-class _Mean:
-    """`defined_mean`, of losses that are not kept."""
-
-    total, count = 0.0, 0
-
-    def add(self, losses: Sequence[float]) -> None:
-        defined = [loss for loss in losses if -math.inf < loss < math.inf]
-        self.total, self.count = math.fsum([self.total, *defined]), self.count + len(defined)
-
-    @property
-    def value(self) -> float:
-        return self.total / self.count if self.count else math.nan
+    mean, in_training = (t / n if n else math.nan for t, n in zip(totals, numbers, strict=True))
+    found = counts.estimate(m, overall(risks), setting.terms)
+    return replace(found, mean_error=mean, mean_train_error=in_training)
 
 
 def keep(run: Run[X, Y], m: int, n: int, done: Iterable[Batch]) -> Trials:
     """The record of batches of one size, which hold `n` trials."""
     setting, table, at, risks = run.setting, np.empty((2, n)), 0, set[Risk]()
+    own, distinct = list[Uncertainty | None](), dict[object, Uncertainty | None]()
     for batch in done:
         table[:, at : at + len(batch.errors)] = batch.train_errors, batch.errors
+        if any(found := [uncertainty_of(error, None) for error in batch.errors]):
+            own += [None] * (at - len(own)) + [distinct.setdefault(each, each) for each in found]
         at += len(batch.errors)
         risks.add(setting.risk_of(batch.errors))
     if np.isnan(table[1]).all():
         raise no_trial_has_a_value(setting, m)
     train_errors, errors = map(Flat[float], table)
-    kept = Trials(m, setting.epsilon, overall(risks), train_errors, errors)
-    return replace(kept, _terms=setting.terms, _limits=setting.quantity.limits, _blur=run.blur(m))
+    return Trials(
+        m=m,
+        tolerance=setting.epsilon,
+        risk=overall(risks),
+        train_errors=train_errors,
+        errors=errors,
+        _terms=setting.terms,
+        _limits=setting.quantity.limits,
+        _blur=run.uncertainty(m),
+        _own=tuple(own),
+    )

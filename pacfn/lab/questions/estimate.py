@@ -4,12 +4,13 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from pacfn._base import checks
-from pacfn.lab.blur import Allowance
+from pacfn._old_pickles.by_name import ByName
 from pacfn.lab.report.html import columns_table
 from pacfn.lab.report.terms import Risk, Terms
+from pacfn.lab.uncertainty import Allowance
 
 
 def clopper_pearson(failures: int, trials: int, confidence: float) -> tuple[float, float]:
@@ -28,8 +29,9 @@ def _derived(compute: Callable[["Estimate"], float]) -> Any:  # noqa: ANN401
     return field(default=property(compute), init=False, repr=False, compare=False)
 
 
-class Doubts(NamedTuple):
-    """How many trials truly failed, at the least and at the most, given the scored rows' luck."""
+@dataclass(frozen=True, kw_only=True)
+class Doubts(ByName):
+    """The fewest and the most trials that truly failed, where some are too near ε to call."""
 
     sure: int
     possible: int

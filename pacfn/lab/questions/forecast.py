@@ -3,7 +3,7 @@
 1. The mean error is measured at six sizes, two to each doubling, up to four fifths of the rows, or
    half for a time series. A few fits go to smaller sizes, for questions about those sizes.
 2. `power_law.py` fits curves to the six, and drops the smallest size while they miss a point.
-3. `luck.py` gives a range about each mean. It leans away from a perfect score.
+3. The table's standard error gives a range about each mean. It leans away from a perfect score.
 4. Beyond the measured sizes the range widens with each doubling and with the gain forecast, as
    `_Reach` says. `_Unseen` adds what the rows cannot show: a further fall, and a heavy tail.
 """
@@ -12,7 +12,7 @@ import math
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -21,7 +21,6 @@ from pacfn._base import checks
 from pacfn._base.types import Int, X, Y
 from pacfn.lab.losses import Limits
 from pacfn.lab.problem import Learnable
-from pacfn.lab.questions import luck
 from pacfn.lab.questions.goal import grid
 from pacfn.lab.questions.power_law import Mean, PowerLaw, fit
 from pacfn.lab.report import cautions as say
@@ -29,7 +28,9 @@ from pacfn.lab.report.html import columns_table
 from pacfn.lab.report.terms import Terms, digits
 from pacfn.lab.running.choosing import setting_of
 from pacfn.lab.running.run import Progress, Run, using_trials
+from pacfn.lab.settings.pool import Jackknifed, Pool, spread_of_mean
 from pacfn.lab.settings.setting import sizes_below
+from pacfn.lab.uncertainty import student
 
 FITS = 100
 MAX_M = 10**15
@@ -38,14 +39,16 @@ _SMALLER = 4  # sizes below those, one to a doubling, which get a few fits each
 _TIMES = (2, 4, 8)  # the table, at which a forecast is shown
 _FAR = 16  # times the table, past which a forecast gets a caution
 _NEVER = 1000  # times the table, past which a size counts as never reached
-# These were chosen with the benchmark.
+_JACKKNIFED = 4  # fits, which show the table's standard error
+_ERRORS = 1.0  # times Student's t, for a range that holds four times in five
+_LEAN = 0.86  # of the shift in Wilson's interval, or in one on the logarithm
 _HIDDEN = {
     "falls": 0.3,
     "flat": 1.0,
     "unlearned": 2.5,
     "rises": 0.0,
     "uneven": 1.0,
-}  # times the luck
+}  # standard errors
 _IRREGULAR = 2.5  # margins on the worse side, for a curve that rises or is uneven
 _BELL, _BOUNDLESS = 0.14, 0.45  # shares of the loss in the worst rows: a bell curve's, and too much
 _TAIL = 1.7  # times that share beyond a bell curve's, is what unseen rows may add
@@ -243,7 +246,7 @@ def forecast(
         raise ValueError(f"{available} {setting.terms.unit} are too few to forecast from")
     smaller = sorted({fitted[0] >> i for i in range(1, _SMALLER + 1)} - {*range(8)})
     few = max(2, fits // 33)
-    many = (fits - luck.FITS - few * len(smaller)) // _FITTED
+    many = (fits - _JACKKNIFED - few * len(smaller)) // _FITTED
     plan = [(m, few) for m in smaller] + [(m, many) for m in fitted]
 
     def measure(gen: StdGen) -> Forecast:
@@ -253,15 +256,17 @@ def forecast(
         if len(used := [*_means(run, plan[len(smaller) :])]) < 3:
             raise ValueError(f"a forecast needs three sizes with a defined {setting.terms.loss}")
         cautions = run.cautions(top)
-        scored = luck.of_scored_rows(run, pool, fitted[-3])
-        law = fit(used, scored.error, run.setting.baseline())
-        margins = luck.margins(means + used, used[-3], scored.error, pool, setting.quantity.limits)
+        scored, worst = _standard_error(run, fitted[-3])
+        law = fit(used, scored, run.setting.baseline())
+        step, skew = _step_and_skew(used[-3].error, scored, pool, setting.quantity.limits)
         above = _IRREGULAR if law.course in ("rises", "uneven") else 1
-        tail = _TAIL * max(0.0, scored.worst - _BELL) if scored.worst < _BOUNDLESS else math.inf
+        tail = _TAIL * max(0.0, worst - _BELL) if worst < _BOUNDLESS else math.inf
         said = say.course_of_curve(law.course, setting.terms)
         if math.isinf(tail):
-            said += say.no_worst_end(scored.worst, setting.terms)
-        hidden = _HIDDEN[law.course] * scored.error if scored.error < math.inf else 0.0
+            said += say.no_worst_end(worst, setting.terms)
+        hidden = _HIDDEN[law.course] * scored if scored < math.inf else 0.0
+        errors = _ERRORS * student(max(3, pool.fewest), 0.1)
+        table = scored * pool.widening()
         return Forecast(
             sizes=tuple(mean.m for mean in means + used),
             mean_errors=tuple(mean.error for mean in means + used),
@@ -269,14 +274,42 @@ def forecast(
             epsilon=setting.epsilon,
             cautions=say.warned(said) + cautions,
             _law=law,
-            _margins=margins.halves,
-            _reach=_Reach(margins.lean),
+            _margins=tuple(
+                errors * math.hypot(table, each.noise, step / 2) for each in means + used
+            ),
+            _reach=_Reach(_LEAN * skew),
             _unseen=_Unseen(hidden=hidden, tail=tail, above=above),
             _terms=setting.terms,
             _limits=setting.quantity.limits,
         )
 
     return using_trials(many, measure)
+
+
+def _standard_error(run: Run[X, Y], m: int) -> tuple[float, float]:
+    """That of all the rows that can be scored, and the share of the loss that a few rows carry."""
+    wide = Run(run.setting.jackknifing(_JACKKNIFED, all_later=True), run.gen, 1, run.progress)
+    batches = wide.at(m, range(_JACKKNIFED))
+    figures = [cast("Jackknifed", each) for batch in batches for each in batch.errors]
+    errors = [e for each in figures if math.isfinite(e := spread_of_mean([each]).error)]
+    variance = np.mean(np.square(errors)) * wide.setting.share_scored(m) if errors else math.inf
+    return math.sqrt(variance), float(np.mean([each.worst for each in figures]))
+
+
+def _step_and_skew(loss: float, error: float, pool: Pool, limits: Limits) -> tuple[float, float]:
+    """What one more mistake would add to the loss, and half the slope of its variance.
+
+    Near its least value, a lucky table shows both a low loss and a low spread. So its range must
+    lean away from that value, and have some width even where no mistake was seen.
+    """
+    if math.isinf(error):
+        return 0.0, 0.0
+    if (limits.low, limits.high) == (0, 1):
+        seen = error and 0 < loss < 1
+        step = min(error**2 / (loss * (1 - loss)), 3 / pool.fewest) if seen else 1 / pool.fewest
+        return step, step * (1 - 2 * loss) / 2
+    positive = limits.low == 0 and loss > 0
+    return 0.0, error**2 / (2 * loss) if positive else 0.0
 
 
 def _means(run: Run[X, Y], plan: Sequence[tuple[int, int]]) -> Iterator[Mean]:

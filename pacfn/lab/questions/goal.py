@@ -13,7 +13,7 @@ from pacfn.lab.questions.estimate import clopper_pearson, most_failures
 class Found(NamedTuple):
     m: int
     m_low: int
-    m_high: int
+    m_high: float
     method: str
     cautions: tuple[str, ...]
     table_range: tuple[int, float] | None = None

@@ -36,7 +36,7 @@ def replay(
     run = Run(setting, gen)
     with setting.locating(m, lambda: index):
         trial = run.setting.trials_at(m, gen)(index)
-        figure, trial = trial.error, trial._replace(error=float(trial.error))  # without its blur
+        figure, trial = trial.error, trial._replace(error=float(trial.error))  # as a plain float
         if not setting.loss.counts_mistakes:  # as `Trial.train_error` does
             trial = kept = TrialUnderLoss(*trial)
             kept.train_loss = setting.loss.in_training(trial.hypothesis, trial.examples)

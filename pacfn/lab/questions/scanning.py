@@ -2,126 +2,97 @@
 
 import math
 from collections.abc import Iterator
-from functools import partial
-from typing import Generic
+
+import numpy as np
 
 from pacfn._base.types import X, Y
-from pacfn.lab.questions import luck
 from pacfn.lab.questions.delta import least_epsilon
-from pacfn.lab.questions.goal import Found, Goal, Rule
+from pacfn.lab.questions.goal import Found, Goal
+from pacfn.lab.questions.ledger import Ledger
 from pacfn.lab.running.run import Run, no_trial_has_a_value
 
-_BLOCK = 20  # trials between looks
 _PARTS = 3  # of the step of the grid in which the goal is first met
-_FURTHER = 3  # sizes tried from there on, for the interval's upper end
+_BETWEEN_TABLES = 0.035  # the tail beyond 1.28·√2 standard errors, as two tables are 1 time in 10
 
 
 class GoalNotMet(ValueError):
-    """No sample size met the goal. `m` came nearest: it has this `delta`, and meets `epsilon`."""
+    """No sample size met the goal on a table's held-out rows.
 
-    def __init__(self, message: str, m: int, delta: float, epsilon: float) -> None:
-        super().__init__(message, m, delta, epsilon)
-        self.m, self.delta, self.epsilon = m, delta, epsilon
+    Attributes:
+        m: The size that came nearest.
+        delta: The measured δ at that size.
+        epsilon: The ε that is met at that size.
+        m_low: The least size that might truly meet the goal. It is `math.inf` if the table shows
+            that none of the sizes does.
+    """
+
+    def __init__(
+        self, message: str, m: int, delta: float, epsilon: float, m_low: float = 0
+    ) -> None:
+        super().__init__(message, m, delta, epsilon, m_low)
+        self.m, self.delta, self.epsilon, self.m_low = m, delta, epsilon, m_low
 
     def __str__(self) -> str:
         return str(self.args[0])
 
 
 def scan_sizes(run: Run[X, Y], goal: Goal) -> Found:
-    sizes, errors = goal.sizes, _Errors(run, goal)
+    sizes, ledger = goal.sizes, Ledger(run, goal)
     # Refuting sizes in order, up to the first that stands, needs no allowance for their number.
-    plausible = partial(Goal.plausible, rate=goal.delta, confidence=goal.confidence)
-    low = next((at for at, m in enumerate(sizes) if errors.at_most(plausible, m)), len(sizes))
-    fits = next(
-        (at for at in range(low, len(sizes)) if errors.at_most(Goal.fitting, sizes[at])), None
-    )
+    low = next((at for at, m in enumerate(sizes) if ledger.allows(m, goal.confidence)), len(sizes))
+    fits = next((at for at in range(low, len(sizes)) if ledger.fits(sizes[at])), None)
     if fits is None:
-        raise _not_shown(run, goal, errors)
+        raise _not_met(run, goal, ledger, goal.after(low) if low < len(sizes) else math.inf)
     short, step = goal.after(fits) - 1, sizes[fits] - goal.after(fits) + 1
     between = (short + math.ceil(step * part / _PARTS) for part in range(1, _PARTS + 1))
-    m = next(size for size in between if errors.at_most(Goal.fitting, size))
-
-    tried, certain = sizes[fits : fits + _FURTHER], partial(Goal.certain, rate=goal.delta)
-    high = next((size for size in tried if errors.at_most(certain, size)), None)
-    terms, cautions = run.setting.terms, list[str]()
-    if high is None:
-        cautions.append(
-            f"the search stopped at {terms.size(tried[-1])} before any size had met the goal by "
-            "more than chance allows, so the interval's upper end is not confirmed; more trials "
-            "may settle it"
-        )
+    m = next(filter(ledger.fits, between))
+    high = next((size for size in sizes[fits:] if ledger.confirms(size)), math.inf)
     method = (
         f"Sizes were tried from the smallest up, two to each doubling, within a limit of "
-        f"{terms.size(sizes[-1])}."
+        f"{run.setting.terms.size(sizes[-1])}."
     )
-    found = Found(m, goal.after(low), tried[-1] if high is None else high, method, tuple(cautions))
-    return found._replace(table_range=_on_another_table(run, goal, errors, found))
+    return Found(m, goal.after(low), high, method, (), _on_another_table(run, goal, ledger, m))
 
 
 def _on_another_table(
-    run: Run[X, Y], goal: Goal, errors: "_Errors[X, Y]", found: Found
+    run: Run[X, Y], goal: Goal, ledger: Ledger[X, Y], found: int
 ) -> tuple[int, float] | None:
-    """Where the answer would be, if every error were lower or higher by the luck of two tables."""
-    if (pool := run.setting.pool()) is None:
+    """Where the answer would be, if every figure were lower or higher as two tables' may be."""
+    if (uncertainty := run.uncertainty(found)) is None:
         return None
-    margin = luck.BETWEEN_TABLES * luck.of_scored_rows(run, pool, found.m_high).error
 
     def meeting(epsilon: float) -> Iterator[int]:
         for m in goal.sizes if epsilon >= run.setting.quantity.limits.low else ():
-            if least_epsilon(errors.first(m, _BLOCK), goal.delta) <= epsilon:
+            if least_epsilon(ledger.figures(m), goal.delta) <= epsilon:
                 yield m
 
-    easier, harder = (meeting(run.setting.epsilon + shift) for shift in (margin, -margin))
-    return min(found.m_low, next(easier, found.m)), max(found.m_high, next(harder, math.inf))
+    harder, easier = uncertainty.reach(run.setting.epsilon, _BETWEEN_TABLES, _BETWEEN_TABLES)
+    return min(found, next(meeting(easier), found)), max(found, next(meeting(harder), math.inf))
 
 
-class _Errors(Generic[X, Y]):
-    """The errors of the trials so far, by size."""
+def _not_met(run: Run[X, Y], goal: Goal, ledger: Ledger[X, Y], m_low: float) -> ValueError:
+    def badness(m: int, n: int = 0) -> tuple[float, float]:
+        figures = ledger.figures(m, n)
+        valued = figures[~np.isnan(figures)]
+        rate = float(np.mean(valued > run.setting.epsilon)) if len(valued) else math.inf
+        return rate, least_epsilon(figures, goal.delta)
 
-    def __init__(self, run: Run[X, Y], goal: Goal) -> None:
-        self._run, self._goal, self._trials = run, goal, goal.trials
-        self.at: dict[int, list[float]] = {}
-
-    def failures(self, m: int) -> int:
-        return sum([error > self._run.setting.epsilon for error in self.at.get(m, ())])
-
-    def left_out(self, m: int) -> int:
-        return sum(map(math.isnan, self.at.get(m, ())))
-
-    def at_most(self, rule: Rule, m: int) -> bool:
-        """Whether no more trials fail than the rule allows, running only as many as it takes."""
-        done = self.at.setdefault(m, [])
-        while True:
-            failures, count = self.failures(m), self._goal.allows(rule, self.left_out(m))
-            if not failures <= count < failures + self._trials - len(done):
-                return failures <= count
-            self.first(m, len(done) + max(_BLOCK, count + 1 - failures))
-
-    def first(self, m: int, n: int) -> list[float]:
-        """The errors at `m`, of at least `n` trials if there may be so many."""
-        done = self.at.setdefault(m, [])
-        for batch in self._run.at(m, range(len(done), min(n, self._trials))):
-            done += batch.errors
-        return done
-
-
-def _not_shown(run: Run[X, Y], goal: Goal, errors: _Errors[X, Y]) -> ValueError:
-    def badness(m: int) -> tuple[float, float]:
-        valued = len(errors.at[m]) - errors.left_out(m)
-        rate = errors.failures(m) / valued if valued else math.inf
-        return rate, least_epsilon(errors.at[m], goal.delta)
-
-    terms, best = run.setting.terms, min([m for m in errors.at if m] or [0], key=badness)
-    errors.first(best, goal.trials)
-    delta, reached = badness(best)
+    terms, best = run.setting.terms, min([m for m in ledger.sizes if m] or [0], key=badness)
+    delta, reached = badness(best, goal.trials)
     if math.isinf(delta):
         return no_trial_has_a_value(run.setting, best)
+    wanted = f"{terms.goal(run.setting.epsilon)} with δ = {goal.delta:g}"
+    most = terms.size(goal.sizes[-1])
+    finding = (
+        f"the goal of {wanted} cannot be met with up to {most}"
+        if math.isinf(m_low)
+        else f"this table cannot tell whether the goal of {wanted} can be met. No m up to {most} "
+        f"met it on the held-out rows, but they are too few to rule out an m of {m_low:,} or more"
+    )
     message = (
-        f"the table does not show the goal: no m up to {terms.size(goal.sizes[-1])} met "
-        f"{terms.goal(run.setting.epsilon)} with δ = {goal.delta:g} on held-out rows. The best "
-        f"size was {terms.at(best)}, where δ = {delta:.3g}, and "
+        f"{finding}. The best size was {terms.at(best)}, where δ = {delta:.3g}, and "
         f"{terms.tolerance(float(f'{reached:.3g}'))} is met at δ = {goal.delta:g}. To see "
         "what more data might do, use lab.forecast, or `pacfn forecast`"
         + "".join(f". Note that {caution}" for caution in run.cautions(best))
     )
-    return GoalNotMet(message, best, delta, reached)
+    return GoalNotMet(message, best, delta, reached, m_low)

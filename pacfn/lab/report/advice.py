@@ -37,7 +37,9 @@ def check_scorer(scorer: Any, named: Mapping[str, Any]) -> None:  # noqa: ANN401
     if not takes(scorer, 3):
         raise TypeError(
             f"scoring must be a name, or a scorer that takes (model, X, y), got {brief(scorer)}; "
-            "give a function as loss=, if it takes the labels and the predictions"
+            "if it takes labels and probabilities, give scoring=make_scorer(it, "
+            'response_method="predict_proba", greater_is_better=False), with True if higher is '
+            "better. If it takes labels and predicted labels, give it as loss="
         )
     if not is_scorer(scorer):
         return

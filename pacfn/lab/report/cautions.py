@@ -10,13 +10,12 @@ from typing import TypeAlias
 
 from pacfn._base import checks
 from pacfn.bounds.solvers import Relation
-from pacfn.lab.report.terms import Terms, digits
+from pacfn.lab.report.terms import Risk, Terms, digits
 
 Cautions: TypeAlias = tuple[str, ...]
 
 _FEW_MISTAKES = 20  # fewer expected than this measure an error to worse than a fifth
 FINEST = 100 * 2.0**-24  # a hundred steps of a 24-bit Float
-_MANY_COPIES = 0.05  # of the held-out rows; fewer change an error by under a twentieth of itself
 
 
 class Caution(UserWarning):
@@ -90,50 +89,31 @@ def continuous_labels(distinct: int, rows: int) -> Cautions:
     )
 
 
-def copied_rows(share: float, m: int, terms: Terms) -> Cautions:
-    if share < _MANY_COPIES:
-        return ()
+def no_upper_end(risk: Risk) -> Cautions:
+    more = "More rows, or more trials," if risk == "held-out" else "A larger test size, or epsilon,"
     return (
-        f"at {terms.at(m)}, {share:.0%} of the held-out rows have an exact copy among the training "
-        "rows. Unless new rows will repeat old ones as often, the error shown is too low; drop the "
-        "repeated rows, or keep each row's copies together with groups=",
+        "no size met the goal by more than the choice of test examples could explain, so the "
+        f"interval has no upper end. {more} may settle it",
     )
 
 
-def shuffled_dates(column: str | None) -> Cautions:
-    where = "as their index" if column is None else f"in order in column {checks.brief(column)}"
+def estimated_spread(terms: Terms) -> Cautions:
     return (
-        f"the rows have dates {where}, but they were shuffled, so a trial may learn from "
-        "rows that come after those it is scored on; for a time series, give horizon=",
-    )
-
-
-def unsorted_dates(column: str | None) -> Cautions:
-    return (
-        f"with a horizon the rows must be in time order, but the dates in column "
-        f"{checks.brief(column)} are not. If those are the rows' times, the error shown is too "
-        "low; sort by them",
-    )
-
-
-def estimated_luck(terms: Terms) -> Cautions:
-    return (
-        f"the luck of the scored examples in {terms.loss} was estimated from parts of them. The "
-        "verdict assumes that no rare and very large loss lies outside them",
+        f"{terms.loss} has no known upper limit, so its standard error was estimated from the "
+        "scored examples. The verdict assumes that no rare and very large loss lies outside them",
     )
 
 
 def few_held_out(since: int, epsilon: float) -> Cautions:
     return (
         f"from m = {since} on, fewer than {math.ceil(1 / epsilon):,} rows are held out, too few to "
-        f"show an error as small as epsilon = {epsilon:g}: a worse hypothesis passes whenever it "
-        "happens to meet no mistake",
+        f"show an error as small as epsilon = {epsilon:g}, so the interval for δ is wide",
     )
 
 
-def refusals(reasons: Counter[str], trials: int, sizes: Collection[int]) -> Cautions:
+def refusals(who: str, reasons: Counter[str], trials: int, sizes: Collection[int]) -> Cautions:
     return tuple(
-        f"the model refused {reasons.total()} of {trials} samples at m = {_span(sizes)}, wholly or "
+        f"{who} refused {reasons.total()} of {trials} samples at m = {_span(sizes)}, wholly or "
         f"for some rows, and there the sample's commonest label (or mean) was predicted ({why})"
         for why, _ in reasons.most_common(1)
     )
@@ -188,8 +168,8 @@ def no_worst_end(worst: float, terms: Terms) -> Cautions:
 
 def ungrouped_test() -> Cautions:
     return (
-        "the table has groups but its test set has none, so the test rows count as independent. "
-        "If they come in groups too, ranges are too narrow; give test=(features, labels, groups)",
+        "the table has groups but its test set has none, so intervals allow for test groups as "
+        "large as the table's. Give test=(features, labels, groups), or independent=True",
     )
 
 

@@ -17,8 +17,7 @@ _HOW: dict[Risk | None, str] = {
     None: "",
     "sampled": "Error is sampled from a test set of fixed size, whose luck can move δ.",
     "exact": "Error is exact.",
-    "held-out": "Error is held out: each trial is scored on rows that it did not train on. "
-    "The figures are for this one table, and another table would give others.",
+    "held-out": "Error is held out: each trial is scored on rows that it did not train on.",
 }
 
 

@@ -17,12 +17,12 @@ def setting_of(
     risk: Risk | None = None,
     test_size: int | None = None,
     *,
-    for_a_verdict: bool = False,
+    exact_if_possible: bool = False,
 ) -> Setting[X, Y]:
     """With no `risk` or `test_size`, error is exact if that is cheap, or else a test set grows.
 
-    A `test_size` alone asks for sampled error. But a setting `for_a_verdict` uses it only where
-    error cannot be exact, and gives each sampled figure its blur.
+    A `test_size` alone asks for sampled error. With `exact_if_possible` it is used only where error
+    cannot be exact, and each sampled figure carries its uncertainty.
     """
     if risk not in (None, *get_args(Risk)):
         raise ValueError(f"risk must be 'sampled' or 'exact', got {risk!r}")
@@ -33,6 +33,6 @@ def setting_of(
         test_size = TEST_SIZE
     if isinstance(labels := labels_of(problem), TableLabels):
         return HeldOut(problem, risk, test_size, labels)
-    if risk != "exact" and (for_a_verdict or test_size is None):
+    if risk != "exact" and (exact_if_possible or test_size is None):
         return Growing(problem, risk, test_size)
     return Drawn(problem, risk or "sampled", test_size)

@@ -10,7 +10,6 @@ from typing import Generic, TypeAlias
 from pacfn import Rand, lift_rand
 from pacfn._base import checks
 from pacfn._base.types import A, X, Y
-from pacfn.lab.blur import Blur
 from pacfn.lab.report import cautions as say
 from pacfn.lab.report.cautions import Cautions, warned
 from pacfn.lab.report.terms import Risk
@@ -19,6 +18,7 @@ from pacfn.lab.running.shipping import Shipment
 from pacfn.lab.running.workers import on_workers
 from pacfn.lab.settings.setting import Setting
 from pacfn.lab.trial import WORDS
+from pacfn.lab.uncertainty import Uncertainty
 from pacfn.rand.stdgen import StdGen, skip
 
 Progress: TypeAlias = Callable[[int], object]
@@ -36,6 +36,7 @@ class Run(Generic[X, Y]):
         self.risk: Risk = setting.risk or "exact"
         """How the trials so far were measured: exact only if each was."""
         self._trials = 0
+        self._uncertainties: dict[int, Uncertainty | None] = {}
         self._mishaps = _Mishaps()
 
     def at(
@@ -67,10 +68,12 @@ class Run(Generic[X, Y]):
         if self.progress:
             self.progress(len(batch.errors))
 
-    def blur(self, m: int) -> Blur | None:
+    def uncertainty(self, m: int) -> Uncertainty | None:
         """What all the trials at size `m` rest on, if that is the same for each."""
-        with self.setting.locating(m, lambda: 0):
-            return self.setting.blur(m, self.gen)
+        if m not in self._uncertainties:
+            with self.setting.locating(m, lambda: 0):
+                self._uncertainties[m] = self.setting.uncertainty(m, self.gen)
+        return self._uncertainties[m]
 
     def cautions(self, m: int) -> Cautions:
         """Every caution, for a run whose answer is about size `m`."""
@@ -84,12 +87,16 @@ class Run(Generic[X, Y]):
         seen, self._mishaps = self._mishaps, _Mishaps()
         return seen
 
+    def refusals(self, who: str = "the model") -> Cautions:
+        seen = self._mishaps
+        return say.refusals(who, seen.reasons, seen.trials, seen.refused_at)
+
     def cautions_at(self, m: int) -> Cautions:
         """About that size, and about the trials since this was last asked."""
-        seen, terms = self.forget(), self.setting.terms
+        refusals, seen, terms = self.refusals(), self.forget(), self.setting.terms
         return warned(
             self.setting.cautions_at(m)
-            + say.refusals(seen.reasons, seen.trials, seen.refused_at)
+            + refusals
             + say.no_value(seen.undefined.total(), seen.trials, seen.undefined, terms)
             + say.infinite_losses(seen.infinite.total(), seen.trials, seen.infinite, terms)
         )
@@ -114,7 +121,7 @@ class _Mishaps:
 def no_trial_has_a_value(setting: Setting[X, Y], m: int) -> ValueError:
     return ValueError(
         f"{setting.terms.figure} had no value in any trial at {setting.terms.at(m)}, as when the "
-        "rows that are scored lack a class, so δ cannot be measured. Score more rows in each "
+        "rows that are scored lack a class, so it cannot be measured. Score more rows in each "
         "trial, or use another loss"
     )
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Generic, cast
 
@@ -11,22 +11,20 @@ import numpy as np
 
 from pacfn import Concept, Dataset, StdGen, eval_rand
 from pacfn._base.types import X, Y
-from pacfn.lab.blur import Blur, Blurred
 from pacfn.lab.exact.error import Exact
 from pacfn.lab.settings.drawn import Drawn
 from pacfn.lab.settings.setting import TEST_SIZE, NoExactError
 from pacfn.lab.trial import Figure, Score
+from pacfn.lab.uncertainty import Sampled, Uncertainty
 from pacfn.rand.monad import Rand, current_gen, then
 from pacfn.rand.stdgen import behind, skip
-
-RESOLUTION = 0.95  # an error that the largest test set puts above ε is nearly always above this × ε
 
 _MISTAKES = 100  # that the first test set should show, at an error of ε
 _LOOKS = 5  # sizes, each twice the last
 _UNCLEAR = 0.001  # the chance, on each side, that an error of ε is taken for clearly another
 _LARGEST_FIRST = 10_000_000  # points
 _FAIR = 10  # first test sets: the most points that exact error may go through in a trial
-_PARTS = 20  # of a batch, which show the luck of a loss that does not count mistakes
+_PARTS = 20  # of a batch, which show the standard error of a loss that does not count mistakes
 
 
 class _NoFormula(Exception):
@@ -52,7 +50,7 @@ class _Tests(Generic[X, Y]):
 
 
 class Growing(Drawn[X, Y]):
-    """A figure that is not exact carries its `Blur`. A `test_size` that was given does not grow."""
+    """A figure that is not exact carries its `Uncertainty`. A given `test_size` stays fixed."""
 
     def judge(self, target: Concept[X, Y], test: Rand[Dataset[X, Y]]) -> Rand[Score[X, Y]]:
         return then(current_gen, partial(_Tests, partial(self.exact_error, target), test))
@@ -99,18 +97,19 @@ class Growing(Drawn[X, Y]):
                 figures.append(on(batch := tests.batch(at)))
                 if not self.loss.counts_mistakes:
                     errors.append(_standard_error(on, batch))
-            figure, blur = _mean(figures), self._blur(len(figures), errors)
-            low, high = blur.reach(self.epsilon, _UNCLEAR, _UNCLEAR)
+            figure, uncertainty = _mean(figures), self._uncertainty(len(figures), errors)
+            low, high = uncertainty.reach(self.epsilon, _UNCLEAR, _UNCLEAR)
             if not low < figure <= high:
                 break
-        return Blurred(figure).by(blur._replace(looks=looks))
+        return Sampled(figure).resting_on(replace(uncertainty, looks=looks))
 
-    def _blur(self, batches: int, errors: list[float]) -> Blur:
+    def _uncertainty(self, batches: int, errors: list[float]) -> Uncertainty:
         points = batches * self.batch_points
         if self.loss.counts_mistakes:
-            return self.quantity.blur(points)
+            return Uncertainty(points=points, is_difference=self.quantity.is_difference)
         # Parts that all agree may only have missed a rare loss.
-        return Blur(min(_PARTS, points), error=math.hypot(*errors) / batches or 1 / points)
+        error = math.hypot(*errors) / batches or 1 / points
+        return Uncertainty(points=points, error=error, parts=min(_PARTS, points))
 
 
 def _mean(figures: list[float]) -> float:

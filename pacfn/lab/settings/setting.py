@@ -11,7 +11,6 @@ from typing import ClassVar, Generic, Literal, Self, TypeAlias
 from pacfn import Concept, Dataset, run_rand
 from pacfn._base.types import Int, X, Y
 from pacfn.estimators.learner import reporting
-from pacfn.lab.blur import Blur, Blurred
 from pacfn.lab.losses import Loss
 from pacfn.lab.problem import Problem, quantity_of, terms_of
 from pacfn.lab.quantities import Quantity
@@ -20,6 +19,7 @@ from pacfn.lab.report.terms import Risk, Terms
 from pacfn.lab.settings.noise import noisy
 from pacfn.lab.settings.pool import Pool
 from pacfn.lab.trial import WORDS, Figure, Score, Source, Trial, trial
+from pacfn.lab.uncertainty import Sampled, Uncertainty
 from pacfn.learners import TrialAware, in_trial, learnable_size
 from pacfn.rand.monad import Rand, then
 from pacfn.rand.stdgen import StdGen, skip
@@ -89,6 +89,10 @@ class Setting(ABC, Generic[X, Y]):
     def cautions(self, m: int, gen: StdGen, trials: int) -> Cautions:
         """About the problem itself, for a run of so many trials with up to `m` examples."""
 
+    def cautions_of_the_data(self) -> Cautions:
+        """Those of `cautions` that do not depend on ε."""
+        return ()
+
     def cautions_at(self, m: int) -> Cautions:
         """About one size."""
         return ()
@@ -105,13 +109,24 @@ class Setting(ABC, Generic[X, Y]):
         """The fixed collection that all the examples come from, if there is one."""
         return None
 
-    def blur(self, m: int, gen: StdGen) -> Blur | None:
+    def jackknifing(self, times: float, all_later: bool = False) -> Self:
+        """With a pool: its first trials give `Jackknifed` figures, till each row is scored `times`.
+
+        With `all_later`, a trial in a time series is scored on every row that any trial might be.
+        """
+        return self
+
+    def share_scored(self, m: int) -> float:
+        """Of the pool's rows that can be scored, by a trial at size `m`."""
+        return 1.0
+
+    def uncertainty(self, m: int, gen: StdGen) -> Uncertainty | None:
         """What the trials at size `m` rest on, unless each has a test set of its own."""
         return None
 
     def risk_of(self, errors: Iterable[float]) -> Risk:
         """How those figures were measured."""
-        return self.risk or ("sampled" if Blurred in map(type, errors) else "exact")
+        return self.risk or ("sampled" if Sampled in map(type, errors) else "exact")
 
     def feature_names(self) -> list[str]:
         return []
@@ -158,10 +173,12 @@ class Setting(ABC, Generic[X, Y]):
     def __getstate__(self) -> dict[str, object]:
         return {each.name: getattr(self, each.name) for each in fields(self)}  # no caches
 
-    def trials_at(self, m: int, gen: StdGen) -> Callable[[int], Trial[X, Y]]:
+    def trials_at(
+        self, m: int, gen: StdGen, figure: Figure[X, Y] | None = None
+    ) -> Callable[[int], Trial[X, Y]]:
         """The function from i to trial i, of those that start at `gen`."""
         pac, source, judge = self.problem.pac, noisy(self.problem, self.source(m)), self.judge
-        learner, figure = reporting(pac.learn_fn), self.figure()
+        learner, figure = reporting(pac.learn_fn), figure or self.figure()
         # A trial is only a description, so one serves for all unless the learner must be told.
         shared = trial(pac.generate_concept, source, learner, judge, figure)
         aware = isinstance(learner, TrialAware)

@@ -7,35 +7,35 @@ from collections.abc import Callable, Sequence
 from contextvars import copy_context
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import NoReturn, Self, cast, final
+from typing import Generic, NoReturn, Self, cast, final
 
 import numpy as np
 
-from pacfn import Dataset, Do, Rand, StdGen, do, eval_rand, fork, sample_from
+from pacfn import Concept, Dataset, Rand, StdGen
 from pacfn._base import checks
 from pacfn._base.types import Int, X, Y
+from pacfn.columns import pack
+from pacfn.columns.labels import as_array, classify
 from pacfn.columns.lists import unzip, zipped
 from pacfn.columns.storage import Indices
 from pacfn.columns.tables import Table, TableRows
-from pacfn.estimators.learner import HAS_PARAMS, reporting
-from pacfn.lab.blur import Blur
+from pacfn.estimators.learner import HAS_PARAMS
 from pacfn.lab.losses import Loss
 from pacfn.lab.problem import GivenLabels
 from pacfn.lab.report import cautions as say
 from pacfn.lab.report.cautions import Cautions
 from pacfn.lab.report.terms import Terms
-from pacfn.lab.settings.jackknife import PARTS, mean_and_spread, memory, share_of_the_worst, worth
-from pacfn.lab.settings.noise import noisy
-from pacfn.lab.settings.pool import Luck, Pool
+from pacfn.lab.settings.pool import Jackknifed, Pool, jackknifed, spread_of_mean, worth
 from pacfn.lab.settings.setting import NoExactError, Setting, Trend, sizes_below
-from pacfn.lab.tables.doubts import copied_rows, looks_continuous
+from pacfn.lab.tables.doubts import likeness, looks_continuous, shuffled_order
 from pacfn.lab.tables.splits import Rows, Split, shuffled
-from pacfn.lab.trial import Source, Trial
-from pacfn.learners import run_learner
-from pacfn.rand.distributions.families import unit
+from pacfn.lab.trial import Figure, Score, Source, Trial
+from pacfn.lab.uncertainty import Uncertainty
 from pacfn.rand.facts import law_of
 from pacfn.rand.laws import Finite
 from pacfn.rand.monad import then
+
+_MEMORY = 0.8  # times the squared memory of a series, by which its standard error is understated
 
 
 @final
@@ -60,6 +60,8 @@ class TableLabels(GivenLabels):
 @dataclass(frozen=True)
 class HeldOut(Setting[X, Y]):
     given: TableLabels
+    jackknife: float = 0
+    all_later: bool = False
 
     has_targets = False
     batch_size = 10
@@ -107,22 +109,23 @@ class HeldOut(Setting[X, Y]):
     # A trial's examples
 
     def source(self, m: int) -> Source[X, Y]:
-        return self._source(self._rows(m))
-
-    def trials_at(self, m: int, gen: StdGen) -> Callable[[int], Trial[X, Y]]:
-        (context := copy_context()).run(HAS_PARAMS.set, bool(self.table.params))
-        run = super().trials_at(m, gen)
-        return lambda index: context.copy().run(run, index)
-
-    def _rows(self, m: int) -> Rand[Rows]:
-        return self.split.draw(m, max(m, self.largest))
-
-    def _source(self, rows: Rand[Rows]) -> Source[X, Y]:
         def examples(drawn: Rows) -> tuple[Dataset[X, Y], Rand[Dataset[X, Y]]]:
             train, test = drawn
             return _examples_at(self.table, train), Rand.from_value(_examples_at(self.scored, test))
 
+        draw = (self.all_later and self.split.all_later) or self.split.draw
+        rows = draw(m, max(m, self.largest))
         return lambda _: then(rows, examples)
+
+    def trials_at(
+        self, m: int, gen: StdGen, figure: Figure[X, Y] | None = None
+    ) -> Callable[[int], Trial[X, Y]]:
+        (context := copy_context()).run(HAS_PARAMS.set, bool(self.table.params))
+        rest, count = super().trials_at(m, gen, figure), self.jackknife / self.share_scored(m)
+        first = (
+            super().trials_at(m, gen, partial(self._with_parts, self.figure())) if count else rest
+        )
+        return lambda index: context.copy().run(first if index < count else rest, index)
 
     # Its sizes
 
@@ -159,16 +162,19 @@ class HeldOut(Setting[X, Y]):
         return say.few_held_out(bisect_left(range(m), True, key=too_few), self.epsilon)
 
     def cautions(self, m: int, gen: StdGen, trials: int) -> Cautions:
-        answer, loss = self._best_constant
         found = say.epsilon_like_a_score(self.epsilon, self.terms)
-        if self.loss.is_reversed(self._all_scored(), loss):
-            found += say.reversed_loss()
-        else:
+        answer, loss = self._best_constant
+        if not self.loss.is_reversed(self._all_scored(), loss):
             found += say.constant_will_do(answer, self.baseline(), self.epsilon, self.terms)
+        return found + self.cautions_of_the_data()
+
+    def cautions_of_the_data(self) -> Cautions:
+        found = self.split.cautions
+        if self.loss.is_reversed(self._all_scored(), self._best_constant[1]):
+            found = say.reversed_loss() + found
         if self.loss.counts_mistakes and looks_continuous(self.table):
-            found += say.continuous_labels(len(set(self.table.labels)), len(self.table))
-        found += self.split.cautions
-        return found + copied_rows(self.table, self.scored, self._rows(m), m, self.terms)
+            found = say.continuous_labels(len(set(self.table.labels)), len(self.table)) + found
+        return found
 
     def baseline(self) -> float:
         _, loss = self._best_constant
@@ -182,73 +188,116 @@ class HeldOut(Setting[X, Y]):
     def _all_scored(self) -> Dataset[X, Y]:
         return _examples_at(self.scored, np.arange(len(self.scored)))
 
-    # The luck of the table
+    # How far its figures would move with other rows
 
     def pool(self) -> Pool:
-        return Pool(
-            size=round(len(self.table) / self.split.rows_each),
-            worth=self._worth,
-            fewest=self.loss.rests_on(self._worth, self._rarest),
-            scored_on="what follows"
-            if self.split.widely
-            else "a test set"
-            if self.split.test
-            else "the rest",
-            luck=partial(_luck, self),
-            memory=self._memory,
-        )
+        return self._pool
 
-    def blur(self, m: int, gen: StdGen) -> Blur:
-        """Unless mistakes are counted on independent rows, one more fit shows their luck."""
-        points = rows = self.split.scored(m)
-        share = min(1.0, rows / (len(self.scored) * self.split.ever_scored))
-        if self.split.blocks is not None or not self.loss.counts_mistakes:
-            luck = eval_rand(_luck(self, m), gen)
-            error = luck.error / math.sqrt(share)
-            if self.loss.limits[:2] != (0, 1):
-                return Blur(PARTS, error=error, share=share)
-            if 0 < luck.loss < 1 and 0 < error < math.inf:  # the points of a share with that error
-                points = min(rows, luck.loss * (1 - luck.loss) / error**2)
-            else:  # no spread was seen, so assume the most
-                in_a_row = rows * (1 - self._memory) / (1 + self._memory)
-                independent = in_a_row if self.split.widely else self._worth * share
-                points = self.loss.rests_on(independent, self._rarest)
-        return self.quantity.blur(max(1, round(points)))._replace(share=share)
+    def share_scored(self, m: int) -> float:
+        split = self.split
+        return 1.0 if self.all_later else min(1.0, split.scored(m) / self._rows_ever_scored)
+
+    def jackknifing(self, times: float, all_later: bool = False) -> Self:
+        return replace(self, jackknife=times, all_later=all_later and bool(self.split.all_later))
+
+    def uncertainty(self, m: int, gen: StdGen) -> Uncertainty:
+        """Unless mistakes are counted on independent rows, one more fit shows the spread."""
+        pool, limits = self._pool, self.loss.limits
+        widening = pool.widening(self.share_scored(m), m)
+        # What a share is worth, if no spread is seen.
+        in_a_row = self._rows_ever_scored * (1 - self._memory) / (1 + self._memory)
+        points = pool.fewest * (in_a_row / pool.scored if self.split.all_later else 1) / widening**2
+        known = Uncertainty(points=points, is_difference=self.quantity.is_difference, shared=True)
+        if self.loss.counts_mistakes and self.split.blocks is None:
+            return known
+        wide = self.jackknifing(1, all_later=True)
+        loss = cast("Jackknifed", wide.trials_at(m, gen)(0).error)
+        error, parts = spread_of_mean([loss])
+        error *= math.sqrt(wide.share_scored(m)) * widening
+        if limits[:2] == (0, 1) and not known.is_difference:
+            if not (0 < loss < 1 and 0 < error < math.inf):
+                return known
+            # So many independent examples would give a share that standard error.
+            points = min(loss * (1 - loss) / error**2, self._rows_ever_scored / widening**2)
+            return replace(known, points=points, parts=parts)
+        level = math.inf if known.is_difference else float(loss)
+        return replace(known, error=error, loss=level, parts=parts) if error else known
+
+    def judge(self, target: Concept[X, Y], test: Rand[Dataset[X, Y]]) -> Rand[Score[X, Y]]:
+        return then(test, partial(_Scorer, self.loss))
+
+    def _with_parts(
+        self,
+        plain: Figure[X, Y],
+        score: Score[X, Y],
+        target: Concept[X, Y],
+        examples: Dataset[X, Y],
+        hypothesis: Concept[X, Y],
+    ) -> float:
+        def on(rows: Indices) -> float:
+            return plain(_Scorer(self.loss, scored.take(rows)), target, examples, hypothesis)
+
+        scored = pack(cast("_Scorer[X, Y]", score).examples)
+        blocks = self._dealt[cast("TableRows[X]", unzip(scored)[0]).rows]
+        found = jackknifed(plain(score, target, examples, hypothesis), on, blocks)
+        if self._amounts and math.isfinite(found):
+            found.worst = _share_of_the_worst(self.loss, hypothesis, scored)
+        return found
 
     @cached_property
-    def _worth(self) -> float:
-        """How many independent rows all those that can be scored are worth."""
-        return worth(self._blocks) * self.split.ever_scored
+    def _pool(self) -> Pool:
+        split, size = self.split, round(len(self.table) / self.split.rows_each)
+        scored = worth(self._blocks) * split.ever_scored
+        rarest = min(Counter(self.scored.labels).values()) / len(self.scored)
+        return Pool(
+            size=size,
+            scored=scored,
+            trained=size if split.test else worth(self._blocks),
+            # Each amount may be unique, and none is a rare class.
+            fewest=self.loss.rests_on(scored, 1.0 if self._amounts else rarest),
+            # Stretches of a series with a long memory are not quite independent.
+            hidden=split.unseen_groups * (1 + _MEMORY * self._memory**2) ** 2,
+        )
 
     @cached_property
     def _memory(self) -> float:
-        return memory(self.table.labels, looks_continuous(self.table)) if self.split.widely else 0.0
+        return likeness(self.table, np.arange(len(self.table))) if self.split.all_later else 0.0
 
     @cached_property
-    def _rarest(self) -> float:
-        """The share of the rarest class. Each amount may be unique, and none is a rare class."""
-        if looks_continuous(self.table):
-            return 1.0
-        return min(Counter(self.scored.labels).values()) / len(self.scored)
+    def _amounts(self) -> bool:
+        return looks_continuous(self.table) and not self.loss.counts_mistakes
+
+    @property
+    def _rows_ever_scored(self) -> float:
+        return len(self.scored) * self.split.ever_scored
 
     @property
     def _blocks(self) -> Indices:
         return np.arange(len(self.scored)) if self.split.blocks is None else self.split.blocks
 
+    @cached_property
+    def _dealt(self) -> Indices:
+        """Each row's block, with the blocks numbered at random, and alike in every trial."""
+        return shuffled_order(int(self._blocks.max()) + 1)[self._blocks]
 
-@do
-def _luck(setting: HeldOut[X, Y], m: int) -> Do[Luck]:
-    problem, split, loss = replace(setting.problem, noisy_test=False), setting.split, setting.loss
-    source = noisy(problem, setting._source((split.widely or split.draw)(m, m)))
-    examples, test = yield from fork(source(setting.given))
-    hypothesis = yield from run_learner(reporting(problem.pac.learn_fn), examples)
-    scored = yield from test
-    blocks = setting._blocks[cast("TableRows[X]", unzip(scored)[0]).rows]
-    keys = yield from sample_from(int(blocks.max()) + 1, unit)
-    mean, spread = mean_and_spread(loss, hypothesis, scored, blocks, keys)
-    amounts = looks_continuous(setting.table) and not loss.counts_mistakes
-    worst = share_of_the_worst(loss, hypothesis, scored) if amounts else 0.0
-    return Luck(spread / math.sqrt(setting._worth), mean, worst)
+
+@dataclass(slots=True)
+class _Scorer(Generic[X, Y]):
+    loss: Loss
+    examples: Dataset[X, Y]
+
+    def __call__(self, hypothesis: Concept[X, Y]) -> float:
+        return self.loss(hypothesis, self.examples)
+
+
+def _share_of_the_worst(loss: Loss, hypothesis: Concept[X, Y], examples: Dataset[X, Y]) -> float:
+    """How much of the loss goes with the fiftieth of the rows whose amounts are missed by most."""
+    points, labels = unzip(examples)
+    misses = abs(as_array(classify(hypothesis, points)).astype(float) - as_array(labels))
+    misses = misses.reshape(len(labels), -1).sum(axis=1)
+    rest = np.sort(misses.argsort()[: -math.ceil(len(misses) / 50)])
+    whole = loss(hypothesis, examples)
+    return 1 - loss(hypothesis, pack(examples).take(rest)) / whole if len(rest) and whole else 0.0
 
 
 def _examples_at(table: Table, rows: Indices) -> Dataset[X, Y]:

@@ -56,6 +56,7 @@ class _Options(TypedDict, Generic[A, Y], total=False):
     stratify: bool
     test: TestSet[A, Y] | None
     params: Mapping[str, object] | None
+    independent: bool
 
 
 _Number: TypeAlias = np.int64 | np.float64
@@ -127,6 +128,7 @@ def from_data(
     stratify: bool = False,
     test: TestSet[Tabular | Iterable[X], Y] | None = None,
     params: Mapping[str, object] | None = None,
+    independent: bool = False,
 ) -> Problem[X, Y]:
     """The problem of learning a table's labels from some of its rows, with the others held out.
 
@@ -163,9 +165,8 @@ def from_data(
         table = replace(table, params=cut, scorer=getattr(measure, "_scorer", None))
         lacking = {name: NotImplemented for name in cut if isinstance(cut[name], Features)}
         held = held and replace(held, params=cut | lacking, scorer=table.scorer)
-    given = TableLabels(
-        table, choose_split(table, codes, horizon, stratify, held, held_codes), measure
-    )
+    split = choose_split(table, codes, horizon, stratify, held, held_codes, independent)
+    given = TableLabels(table, split, measure)
     points = choice(TableRows[X](table, np.arange(len(table))))
     pac = PACTuple(points, Rand.from_value(given), learn_fn, epsilon)
     return Problem(pac, name=f"table of {len(table):,} rows")

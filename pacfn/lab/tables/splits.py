@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import partial
 from operator import sub
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 
 from pacfn import random_int, sample_from
+from pacfn._old_pickles.by_name import ByName
 from pacfn.columns import Array
 from pacfn.columns.storage import Indices
 from pacfn.columns.tables import Table
@@ -24,7 +26,8 @@ Draw: TypeAlias = Callable[[int, int], Rand[Rows]]
 """From m, and the largest m of the run."""
 
 
-class Split(NamedTuple):
+@dataclass(frozen=True, kw_only=True)
+class Split(ByName):
     draw: Draw
     most: int
     """The largest m that leaves something to score."""
@@ -40,17 +43,17 @@ class Split(NamedTuple):
     cautions: Cautions = ()
     blocks: Indices | None = None
     """For each row that is scored, a number shared with the rows that are not independent of it."""
-    widely: Draw | None = None
-    """A draw that scores every row that any trial might, where one trial scores only a few."""
-    unused: Cautions = ()
-    """Stored trials hold a value in this place."""
+    all_later: Draw | None = None
+    """In a time series, a draw that scores every row that any trial might."""
     ever_scored: float = 1
     """The share of the rows that any trial might score."""
+    unseen_groups: float = 1
+    """How many of the scored rows count as one, where their groups are not known."""
 
 
 def shuffled(n: int) -> Split:
     """Train on the first m rows of a shuffle, and score the others. A larger m only adds rows."""
-    return Split(partial(_shuffled, n), n - 1, 4 * n // 5, partial(sub, n))
+    return Split(draw=partial(_shuffled, n), most=n - 1, usual=4 * n // 5, scored=partial(sub, n))
 
 
 def _shuffled(n: int, m: int, _largest: int) -> Rand[Rows]:
@@ -60,7 +63,7 @@ def _shuffled(n: int, m: int, _largest: int) -> Rand[Rows]:
 def stratified(classes: Indices) -> Split:
     """As `shuffled`, but with each class in its share. `classes` numbers each row's from 0."""
     note = "Each sample has the table's shares of the classes."
-    return shuffled(len(classes))._replace(draw=partial(_stratified, classes), note=note)
+    return replace(shuffled(len(classes)), draw=partial(_stratified, classes), note=note)
 
 
 def _stratified(classes: Indices, m: int, _largest: int) -> Rand[Rows]:
@@ -94,7 +97,7 @@ def in_time_order(n: int, horizon: int) -> Split:
         scored=partial(_always, horizon),
         note=note,
         blocks=np.arange(n) // math.isqrt(n),
-        widely=partial(_later_half, n, half),
+        all_later=partial(_later_half, n, half),
         ever_scored=1 - half / n,
     )
 
@@ -112,7 +115,8 @@ def _in_time_order(n: int, horizon: int, half: int, m: int, largest: int) -> Ran
 
 def tested_on(test: Table, groups: Indices | None, inner: Split) -> Split:
     """Train as `inner` does, and score a fixed test set, so that m may reach every row."""
-    return inner._replace(
+    return replace(
+        inner,
         draw=partial(_tested_on, len(test), inner.draw),
         most=inner.most + 1,
         usual=inner.most + 1,
@@ -135,7 +139,8 @@ def grouped(codes: Indices, of_groups: Split) -> Split:
     """Split whole groups as `of_groups` splits rows. `codes` numbers each row's group from 0."""
     count = int(codes.max()) + 1
     each = len(codes) / count
-    return of_groups._replace(
+    return replace(
+        of_groups,
         draw=partial(_grouped, codes, of_groups.draw),
         scored=partial(_times, each, of_groups.scored),
         unit="groups",

@@ -1,5 +1,6 @@
 """A test of the claim "with m examples, this fails with probability at most δ"."""
 
+import math
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, field, replace
@@ -8,11 +9,11 @@ from pacfn import mk_std_gen
 from pacfn._base import checks
 from pacfn._base.types import Int, X, Y
 from pacfn.lab import Learnable
-from pacfn.lab.blur import Allowance, Grade, allowance
-from pacfn.lab.report.cautions import estimated_luck
+from pacfn.lab.report.cautions import estimated_spread
 from pacfn.lab.report.terms import Risk, Terms
 from pacfn.lab.running.choosing import setting_of
 from pacfn.lab.running.run import Run, no_trial_has_a_value, warn_of_arguments
+from pacfn.lab.uncertainty import Allowance, Grade, allowance, uncertainty_of
 from pacfn.testing.chances.sequential import Check, Verdict, settle
 
 _PATIENCE = 1000  # trials with no value, after which none is expected
@@ -74,7 +75,7 @@ def check_delta(
     delta, error_rate = checks.fraction("delta", delta), checks.fraction("error_rate", error_rate)
     budget = checks.whole("budget", budget, 1, checks.MAX_TRIALS)
     gen, jobs = mk_std_gen(seed), checks.job_count(jobs)
-    setting = setting_of(pac, risk, test_size, for_a_verdict=True)
+    setting = setting_of(pac, risk, test_size, exact_if_possible=True)
     warn_of_arguments(setting)
     run, size = Run(setting, gen, jobs), setting.check_size(m)
     found = sequential_test(run, size, delta, error_rate, budget)
@@ -116,13 +117,17 @@ def assert_pac(
 def sequential_test(
     run: Run[X, Y], m: int, delta: float, error_rate: float, budget: int
 ) -> DeltaCheck:
-    setting, blur = run.setting, run.blur(m)
-    allowed = allowance(blur, setting.epsilon, delta, error_rate)
+    setting, usual = run.setting, run.uncertainty(m)
+    allowed = allowance(usual is not None, delta, error_rate)
 
     def graded() -> Iterator[tuple[list[Grade], Allowance]]:
         valued = False
         for batch in done:
-            if grades := allowed.grades(batch.errors, setting.epsilon, blur):
+            if grades := [
+                allowed.grade(figure, setting.epsilon, uncertainty_of(figure, usual))
+                for figure in batch.errors
+                if not math.isnan(figure)
+            ]:
                 valued = True
                 yield grades, Allowance() if run.risk == "exact" else allowed
             elif not valued and batch.indices[-1] >= _PATIENCE:
@@ -131,8 +136,8 @@ def sequential_test(
             raise no_trial_has_a_value(setting, m)
 
     with closing(run.at(m, range(budget))) as done:
-        found = settle(graded(), delta, error_rate, may_give_up=blur is not None)
-    cautions = () if setting.loss.counts_mistakes else estimated_luck(setting.terms)
+        found = settle(graded(), delta, error_rate, may_give_up=usual is not None)
+    cautions = () if setting.loss.limits.high < math.inf else estimated_spread(setting.terms)
     return DeltaCheck(
         verdict=found.verdict,
         m=m,

@@ -9,8 +9,8 @@ from scipy.special import betaln, xlog1py, xlogy
 
 from pacfn import Rand, StdGen, mk_std_gen, run_rand, sample_from
 from pacfn._base import checks
-from pacfn.lab.blur import Allowance, Grade
 from pacfn.lab.report.html import facts_table
+from pacfn.lab.uncertainty import Allowance, Grade
 
 Verdict: TypeAlias = Literal["holds", "violated", "inconclusive"]
 

@@ -176,5 +176,5 @@ def test_a_table_names_its_axes_and_shows_every_caution(ax):
     assert (ax.get_xlabel(), ax.get_ylabel()) == ("$a_$", "age")
     found = draw(lab.sample_complexity(table, 0.1, 0.3, trials=20, min_m=2))
     caption = lab.plot_complexity(Figure().add_subplot(), {1: found}, lambda _: table).texts[0]
-    assert len(found.cautions) == 2
+    assert len(found.cautions) == 3
     assert all(caution in caption.get_label() for caution in found.cautions)

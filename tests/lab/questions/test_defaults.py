@@ -137,14 +137,17 @@ def test_the_luck_of_held_out_rows_is_no_failure(options):
     assert (check.verdict, check.ci_low, check.trials < 2000) == ("inconclusive", 0, True)
 
 
-@pytest.mark.parametrize("options", [*SPLITS, {"test": True}, {"groups": np.arange(500) // 2}])
+@pytest.mark.parametrize(
+    "options",
+    [*SPLITS[:3], {"horizon": 900}, {"test": True}, {"groups": np.arange(2000) // 2}],
+)
 def test_rows_that_can_settle_a_claim_do(options):
-    found = [testing.check_delta(wrong_on(n, **options), 150, 0.2).verdict for n in (0, 120)]
-    assert found == ["holds", "violated"]
+    tables = [wrong_on(count, 2000, **options) for count in (0, 480)]
+    assert [testing.check_delta(each, 150, 0.2).verdict for each in tables] == ["holds", "violated"]
 
 
-def test_few_rows_settle_it_together_and_one_test_set_is_one_piece_of_luck():
-    assert testing.check_delta(wrong_on(0), 490, 0.2).verdict == "holds"
+def test_all_trials_share_the_rows_that_are_scored():
+    assert testing.check_delta(wrong_on(0), 490, 0.2).verdict == "inconclusive"
     assert testing.check_delta(wrong_on(42, test=True), 9, 0.2).verdict == "inconclusive"
 
 

@@ -18,7 +18,9 @@ from support import at_most, draw
 
 import pacfn as p
 from pacfn import lab
+from pacfn.lab.problem import labels_of
 from pacfn.lab.running.choosing import setting_of
+from pacfn.lab.tables.doubts import likeness
 
 
 def mean_label(data):
@@ -139,9 +141,10 @@ def test_the_luck_of_the_table_is_that_of_its_independent_rows(options, independ
 def test_a_long_memory_is_measured_and_widens_the_range(monkeypatch):
     labels = lfilter([0.19**0.5], [1, -0.9], LABELS)
     table = lab.from_data(range(2000), labels, mean_label, 0.5, loss=squared, horizon=50)
-    assert setting_of(table).pool().memory == pytest.approx(0.9, abs=5 * (0.19 / 2000) ** 0.5)
+    memory = likeness(labels_of(table).table, np.arange(2000))
+    assert memory == pytest.approx(0.9, abs=5 * (0.19 / 2000) ** 0.5)
     wide = draw(lab.forecast(table)).error(1000)
-    monkeypatch.setattr("pacfn.lab.tables.held_out.memory", lambda *_: 0.0)
+    monkeypatch.setattr("pacfn.lab.tables.held_out.likeness", lambda *_: 0.0)
     narrow = draw(lab.forecast(table)).error(1000)
     assert wide.low < narrow.low < wide.value == narrow.value < narrow.high < wide.high
 
@@ -219,7 +222,7 @@ def test_complexity_says_how_far_another_table_could_move_it():
     )
     for found in (small, large):
         low, high = found.table_range
-        assert low <= found.m_low <= found.m_high <= high
+        assert low <= found.m <= high
         assert f"Another table of this size could give an m from {low} to" in str(found)
     assert small.table_range[1] / small.table_range[0] > large.table_range[1] / large.table_range[0]
     assert draw(lab.sample_complexity(p.interval_pac, 0.3, 0.3, trials=30)).table_range is None
@@ -266,19 +269,15 @@ def test_the_range_holds_under_a_heavy_tail():
     assert at_most(sum(not holds(seed) for seed in range(60)), 60, 0.2)
 
 
-def test_a_test_sets_groups_widen_the_range_and_their_lack_is_told():
+def test_a_test_sets_groups_widen_the_range_and_are_assumed_if_they_are_not_given():
     test = range(2000), LABELS[:100].repeat(20), np.arange(2000) // 20
-    given = range(400), LABELS[400:800], mean_label, 0.5
-    rows, groups = (
-        draw(
-            lab.forecast(lab.from_data(*given, loss=squared, groups=np.arange(400) // 2, test=own))
-        )
-        for own in (test[:2], test)
-    )
-    widths = [each.error(200).high - each.error(200).low for each in (rows, groups)]
-    assert widths[1] / widths[0] == pytest.approx(20**0.5, rel=0.4)
-    told = ["test set has none" in " ".join(each.cautions) for each in (rows, groups)]
-    assert told == [True, False]
+    given = range(20_000), np.resize(LABELS, 20_000), mean_label, 0.5
+    table = partial(lab.from_data, *given, loss=squared, groups=np.arange(20_000) // 20)
+    tables = table(test=test[:2], independent=True), table(test=test[:2]), table(test=test)
+    found = [draw(lab.forecast(each, fits=30)) for each in tables]
+    rows, assumed, groups = (each.error(800).high - each.error(800).low for each in found)
+    assert [assumed, groups] == pytest.approx([rows * (20 / 1.6) ** 0.5] * 2, rel=0.4)
+    assert ["test set has none" in " ".join(each.cautions) for each in found] == [0, 1, 0]
 
 
 def test_unequal_groups_are_worth_fewer():
@@ -354,7 +353,7 @@ def test_amounts_that_each_come_once_are_no_rare_class():
     labels = np.random.default_rng(0).normal(size=400)
     table = lab.from_data(range(400), labels, mean_label, 0.5, loss=squared)
     pool = setting_of(table).pool()
-    assert pool.fewest == pool.worth == 400
+    assert pool.fewest == pool.scored == 400
 
 
 def test_nothing_is_claimed_below_the_measured_sizes():

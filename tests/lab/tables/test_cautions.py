@@ -3,11 +3,8 @@
 import warnings
 
 import numpy as np
-import pandas as pd
 import pytest
-from scipy import sparse
 from sklearn import datasets
-from sklearn.dummy import DummyClassifier
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 from support import draw
@@ -33,23 +30,12 @@ def test_labels_that_look_continuous(scale, learn):
         assert "look like amounts" in draw(lab.run_trials(problem, 50, 2)).cautions[0]
 
 
-@pytest.mark.parametrize("kind", [np.asarray, pd.DataFrame, sparse.csr_array, np.ndarray.tolist])
-def test_repeated_rows(kind):
-    rows = np.repeat(np.random.default_rng(0).normal(size=(40, 3)), 10, axis=0)
-    problem = lab.from_data(kind(rows), np.repeat(np.arange(40) % 2, 10), NEAREST, 0.05)
-    (caution,) = draw(lab.measure_delta(problem, 130, 2)).cautions
-    truth = 1 - np.prod([1 - 130 / (399 - i) for i in range(9)])
-    share = int(caution.partition("%")[0].split()[-1]) / 100
-    assert "have an exact copy" in caution
-    assert abs(share - truth) < 5 * ((1 - truth) / 400) ** 0.5
-
-
 def test_one_repeated_row_is_not_worth_a_caution():
     iris = lab.from_data(*datasets.load_iris(return_X_y=True), NEAREST, 0.1)
     assert draw(lab.measure_curve(iris, [10, 120], 2)).cautions == ()
 
 
-RARE = lab.from_data(np.arange(400), np.arange(400) < 12, p.from_estimator(DummyClassifier()), 0.05)
+RARE = lab.from_data(np.arange(9000), np.arange(9000) < 270, lambda _: p.never, 0.05)
 
 
 @pytest.mark.parametrize(

@@ -235,7 +235,7 @@ def test_a_fault_in_the_probabilities_is_no_refusal():
     [
         ([0, 1], {"scoring": "recal"}, "did you mean 'recall'"),
         ([0, 1], {"scoring": "mutual_info_score"}, "is not 1.*loss="),
-        ([0, 1], {"scoring": metrics.recall_score}, "give a function as loss="),
+        ([0, 1], {"scoring": metrics.recall_score}, "give it as loss="),
         ([0, 1], {"scoring": "neg_log_loss"}, "needs probabilities"),
         ([0, 1], {"scoring": "f1", "epsilon": -1}, "above 0"),
         ([0, 1], {"loss": "mae"}, "scoring="),

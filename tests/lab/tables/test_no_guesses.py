@@ -178,7 +178,8 @@ def test_a_bound_for_the_fewest_mistakes_is_dropped_where_the_learner_does_not_m
 def test_copies_are_seen_whatever_their_type(other):
     whole = (100 * X).astype(int)
     features = pd.DataFrame(whole / 1) if other is pd.DataFrame else whole
-    assert "exact copy" in cautions(table(GaussianNB(), features, test=(other(whole), Y)))
+    with pytest.raises(ValueError, match="100% of the test rows have an exact copy"):
+        table(GaussianNB(), features, test=(other(whole), Y))
 
 
 def test_accuracy_has_the_error_rates_cautions():
@@ -201,15 +202,18 @@ def dated(kind, days):
 
 @pytest.mark.parametrize("kind", ["index", "levels", "pandas", "polars", "arrow"])
 def test_rows_out_of_time_order_are_noticed(kind):
-    def said(days, **split):
+    def said(order, **split):
+        days, seasons = [DAYS[at] for at in order], [at // 30 % 2 for at in order]
         try:
-            return cautions(lab.from_data(dated(kind, days), Y, lambda _: p.never, 0.1, **split))
+            return cautions(
+                lab.from_data(dated(kind, days), seasons, lambda _: p.never, 0.1, **split)
+            )
         except ValueError as error:
             return str(error)
 
-    assert "time order" in said(list(draw(p.shuffle(DAYS))), horizon=50)
-    assert said(DAYS, horizon=50) == ""
-    assert "give horizon=" in said(DAYS)
+    assert "time order" in said(draw(p.shuffle(range(600))), horizon=50)
+    assert said(range(600), horizon=50) == ""
+    assert "give horizon=" in said(range(600))
 
 
 def test_a_constants_probabilities_are_named():

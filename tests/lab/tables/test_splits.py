@@ -34,7 +34,9 @@ def splits(sizes, n=20, **options):
         return lambda x: scored.append(x) or 0
 
     problem = lab.from_data(range(N), LABELS, learn, 0.1, **options)
-    with mock.patch.object(HeldOut, "blur", return_value=None):  # which would add a fit of its own
+    with mock.patch.object(
+        HeldOut, "uncertainty", return_value=None
+    ):  # which would add a fit of its own
         draw(lab.measure_curve(problem, sizes, n))
     return [(train, scored[: len(scored) - len(train)]) for train, scored in seen]
 
@@ -114,7 +116,7 @@ def test_patients_with_a_coin_each_are_not_learned():
     found = draw(lab.run_trials(problem, 50, 10))
     assert abs(found.mean_error - 0.5) < 5 * 0.5 / 100**0.5
     assert "m = 50 groups (about 500 rows)" in repr(found)
-    with pytest.raises(ValueError, match=r"does not show the goal.*80 groups \(about 800 rows\)"):
+    with pytest.raises(ValueError, match=r"cannot be met with up to 80 groups \(about 800 rows\)"):
         draw(lab.sample_complexity(problem, 0.1, 0.3, trials=20, min_m=20))
 
 
@@ -124,14 +126,13 @@ def test_a_random_walk_is_not_learned():
     )
     frame = pd.DataFrame({str(k): walk.rolling(k).mean() for k in (5, 20, 50)})[50:-20]
     rises = (walk.shift(-20) > walk)[50:-20]
-    shuffled = draw(lab.run_trials(lab.from_data(frame, rises, NEAREST, 0.2), 1400, 2))
-    assert shuffled.mean_error < 0.3
-    assert "give horizon=" in shuffled.cautions[0]
+    shuffled = lab.from_data(frame, rises, NEAREST, 0.2, independent=True)
+    assert draw(lab.run_trials(shuffled, 1400, 2)).mean_error < 0.3
     problem = lab.from_data(frame, rises, NEAREST, 0.2, horizon=200)
     found = draw(lab.run_trials(problem, 500, 30))
     assert abs(found.mean_error - 0.5) < 5 * 0.5 / (1500 / 20) ** 0.5  # a label spans 20 rows
     assert found.cautions == ()
-    with pytest.raises(ValueError, match="does not show the goal"):
+    with pytest.raises(ValueError, match="No m up to 1,365 rows met it"):
         draw(lab.sample_complexity(problem, 0.2, 0.3, trials=20, min_m=200))
 
 

@@ -57,7 +57,7 @@ def test_against_scikit_learns_own_splits(table, classifier, m, error, delta, sp
     ours, theirs = found.delta().failures, round(delta * splits)
     assert fisher_exact([[ours, n - ours], [theirs, splits - theirs]]).pvalue > TAIL
     assert found.risk == "held-out"
-    assert "for this one table" in repr(found)
+    assert "rows that it did not train on" in repr(found)
 
 
 def memorise(data):
@@ -70,9 +70,7 @@ def test_coin_flips_are_not_learned():
     for m in (10, 300):
         errors = draw(lab.run_trials(problem, m, 30)).errors
         assert abs(np.mean(errors) - 0.5) < 5 * np.std(errors) / 30**0.5
-    with pytest.raises(
-        ValueError, match=r"does not show the goal.*m = \d+, where δ = 1, and ε = 0\.5"
-    ):
+    with pytest.raises(ValueError, match=r"cannot be met.*m = \d+, where δ = 1, and ε = 0\.5"):
         draw(lab.sample_complexity(problem, 0.05, 0.2, trials=40))
 
 
