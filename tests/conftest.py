@@ -11,6 +11,7 @@ from support import ROOT
 
 from pacfn.cli.app import run
 from pacfn.cli.writing import terminal
+from pacfn.testing.search import processes
 
 settings.register_profile(
     "seeded",
@@ -50,3 +51,10 @@ def pacfn(capsys, tmp_path, monkeypatch):
         return Ran(status, *capsys.readouterr())
 
     return call
+
+
+@pytest.fixture(autouse=True)
+def forks_despite_pytests_threads(request, monkeypatch):
+    """The kit would start a fresh interpreter for each check, which takes most of a second."""
+    if "fresh_interpreter" not in request.keywords and processes._threads():
+        monkeypatch.setattr(processes, "_threads", lambda: 1)

@@ -37,6 +37,7 @@ MOVED = {
     "rand.scipy_laws": "rand.distributions.scipy_laws",
     "rand.sequences": "rand.distributions.listed",
     "testing.hard_cases": "testing.chances.hard_cases",
+    "testing.laws.results": "testing.results",
     "testing.sequential": "testing.chances.sequential",
     "testing.statistical": "testing.chances.delta",
 }

@@ -13,6 +13,7 @@ from pacfn import __version__
 from pacfn._base import starting
 from pacfn.cli import failures
 from pacfn.cli.commands.bound import bound
+from pacfn.cli.commands.check import check
 from pacfn.cli.commands.compare import compare
 from pacfn.cli.commands.complexity import complexity
 from pacfn.cli.commands.curve import curve
@@ -32,6 +33,7 @@ _COMMANDS: tuple[tuple[str, Callable[..., None], str], ...] = (
     ("complexity", complexity, "box-cube --dim 1,2,4 --epsilon 0.1 --delta 0.05"),
     ("compare", compare, "problem.py:table problem.py:rival --plot both.png"),
     ("forecast", forecast, "problem.py:table --epsilon 5% --plot forecast.png"),
+    ("check", check, "model.py:Model --like sklearn.naive_bayes:GaussianNB"),
     ("show", show, "box --seed 42 --m 100 --trial 3 --plot trial.png"),
     ("vc", vc, "box --dim 2 --seed 42 --plot shattered.png"),
     ("reproduce", reproduce, "--out results --seed 42"),

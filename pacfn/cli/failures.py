@@ -33,6 +33,8 @@ def carried(command: Callable[P, None]) -> Callable[P, None]:
         try:
             command(*args, **kwargs)
         except (Exception, SystemExit) as error:
+            if isinstance(error, typer.Exit) and not hasattr(error, "__notes__"):
+                raise  # the command's own status
             if isinstance(error, BrokenPipeError) and not hasattr(error, "__notes__"):
                 raise  # the reader has gone, and Typer ends quietly
             raise Carried(error) from None

@@ -18,6 +18,7 @@ from pacfn.columns.records import matrix
 from pacfn.columns.tables import Features, TableRows
 from pacfn.estimators.encoding import Classes, StrangeLabel
 from pacfn.estimators.refusals import Refused, Training
+from pacfn.estimators.scrutiny import call
 
 _LOST_TYPES = (
     "a model was fitted to a list of examples, and so took a frame's categories for plain "
@@ -58,7 +59,15 @@ class Fitted(Generic[Y]):
         return matrix(points)
 
     def predict(self, points: Column[object]) -> Column[Y]:
-        rows = np.array(self.estimator.predict(self.features(points))).reshape(len(points), -1)
+        given = np.array(call(self.estimator, "predict", X=self.features(points)))
+        width = self.classes.names[0].size if self.classes and self.classes.names.ndim > 1 else 1
+        if given.size != width * len(points) or not given.ndim:
+            got = f"the shape {given.shape}" if given.ndim else checks.brief(given.item())
+            raise StrangeLabel(
+                f"predict must give one label for each of the {len(points)} rows that it is asked "
+                f"about, got {got}"
+            )
+        rows = given.reshape(len(points), -1)
         return self.classes.decode(rows) if self.classes else Flat(truths(pack(rows.ravel())))
 
     def answers(
@@ -73,10 +82,10 @@ class Fitted(Generic[Y]):
         except Exception as error:
             if self.training is None or isinstance(error, StrangeLabel):
                 raise
-            own, call = self.training.points.take(slice(1)), partial(ask, self)
-            if fails(call, own):  # as five nearest neighbours do, given three examples
+            own, asking = self.training.points.take(slice(1)), partial(ask, self)
+            if fails(asking, own):  # as five nearest neighbours do, given three examples
                 return instead(self.training.stand_in(error, ask, own), points)
-            rows = failing_rows(call, points, own[0])
+            rows = failing_rows(asking, points, own[0])
             if not len(rows):
                 raise
             fallback = self.training.stand_in(error, ask, points.take(rows))

@@ -1,11 +1,13 @@
 """`from_estimator`: the learner that fits a model to each sample."""
 
-from collections.abc import Callable, Iterator
+import inspect
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
 from contextvars import ContextVar
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
-from typing import Any, final
+from functools import cached_property
+from typing import Any, NamedTuple, final
 
 import numpy as np
 from typing_extensions import TypeIs
@@ -22,6 +24,7 @@ from pacfn.estimators import library
 from pacfn.estimators.encoding import Classes, Names, checked_names
 from pacfn.estimators.fitted import Fitted, Model
 from pacfn.estimators.refusals import Refusals, Training
+from pacfn.estimators.scrutiny import SCRUTINY, call
 from pacfn.pac import Concept, Dataset, Learner
 
 HAS_PARAMS = ContextVar("has_params", default=False)
@@ -93,7 +96,9 @@ class _Trained:
 
 def fresh_model(factory: Callable[[], Model] | Model) -> Any:  # noqa: ANN401
     # A factory may hand out one shared model, whose seeds must stay as they are.
-    model = library.unfitted_copy(deepcopy(factory()) if _makes_models(factory) else factory)
+    model = factory() if _makes_models(factory) else factory
+    if hasattr(model, "get_params") or not isinstance(factory, type):
+        model = library.unfitted_copy(model if model is factory else deepcopy(model))
     if library.needs_kernel(model):
         raise ValueError(
             "this model takes a precomputed kernel or distances, which pacfn does not cut into "
@@ -102,18 +107,33 @@ def fresh_model(factory: Callable[[], Model] | Model) -> Any:  # noqa: ANN401
     return model
 
 
+class Step(NamedTuple):
+    """One call of `fit`, or of `partial_fit`."""
+
+    examples: Dataset[object, object]
+    weights: Sequence[float] | None = None
+    classes: Sequence[object] | None = None
+    """For `partial_fit`: the labels of all the batches."""
+    frame: Features | None = None
+    """An empty frame, if the model is to be given one like it."""
+
+
 @final
 @dataclass(frozen=True, eq=False)
 class Estimator:
     factory: Callable[[], Model] | Model
     quiet: bool = field(default=False, repr=False)
     labels: Names | None = field(default=None, repr=False)
+    classes: tuple[object, ...] | None = field(default=None, repr=False)
+    """Every label that a sample may have, where that is known."""
 
     def __call__(self, data_list: Dataset[object, Y]) -> Concept[object, Y]:
         points, given = unzip(data_list)
         labels = labels_in(given)
         if not labels:
             return untaught  # type: ignore[return-value]  # it is wrong beside any kind of label
+        if (scrutiny := SCRUTINY.get()) and scrutiny.strict:
+            return self.after([Step(data_list)])
         if HAS_PARAMS.get() and type(points) is not TableRows:
             raise ValueError(
                 "the table has params, but a model was given a new list of examples, whose rows "
@@ -131,6 +151,29 @@ class Estimator:
         knows_no_other = alone and len(getattr(fitted.estimator, "classes_", ())) == 1
         return Constant(labels[0]) if knows_no_other else replace(fitted, training=training)
 
+    def after(self, steps: Sequence["Step"]) -> Fitted[Any]:
+        """One fresh copy of the model, once it has taken each step. Nothing is forgiven."""
+        model = (
+            fresh_model(self.factory) if _makes_models(self.factory) else deepcopy(self._unfitted)
+        )
+        for step in steps:
+            points, labels = unzip(step.examples)
+            every = pack(self.classes) if self.classes else labels_in(step.classes or labels)
+            classes = next(_forms_of_labels(model, every, self.labels))
+            like = _forms_of_points(points)[0] if step.frame is None else step.frame
+            fitted = Fitted(model, like, classes)
+            more = {} if step.weights is None else {"sample_weight": np.array(step.weights, float)}
+            method = "fit" if step.classes is None else "partial_fit"
+            if step.classes and "classes" in inspect.signature(model.partial_fit).parameters:
+                more["classes"] = np.unique(classes.encode(pack(step.classes)))
+            call(model, method, X=fitted.features(points), y=classes.encode(labels), **more)
+        return fitted
+
+    @cached_property
+    def _unfitted(self) -> Any:  # noqa: ANN401
+        """To copy this is quicker than to make another."""
+        return fresh_model(self.factory)
+
     def _fit(
         self, points: Column[object], labels: Column[Y], model: Model | None = None
     ) -> Fitted[Y]:
@@ -141,7 +184,8 @@ class Estimator:
             for like in _forms_of_points(points):
                 fitted = Fitted(fresh_model(self.factory) if errors else model, like, classes)
                 try:
-                    fitted.estimator.fit(fitted.features(points), classes.encode(labels), **params)
+                    x, y = fitted.features(points), classes.encode(labels)
+                    call(fitted.estimator, "fit", X=x, y=y, **params)
                     return replace(fitted, classes=classes.as_known_to(fitted.estimator))
                 except Exception as error:
                     errors.append(error)

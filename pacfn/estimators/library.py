@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator, Mapping
 from copy import deepcopy
+from importlib.util import find_spec
 from itertools import count
 from typing import Any
 
@@ -66,6 +67,16 @@ def is_regressor(model: object) -> bool:
 def needs_kernel(model: object) -> bool:
     """Whether its features are each row's likeness to every training row."""
     return bool(getattr(getattr(_tags(model), "input_tags", None), "pairwise", False))
+
+
+def says(model: object, tag: str, of: str | None = None) -> bool:
+    """Whether its tags say that of the model itself, or `of` its "input" or its "target"."""
+    kinds = [of] if of else ["classifier", "regressor"]
+    return any(getattr(getattr(_tags(model), f"{kind}_tags", None), tag, False) for kind in kinds)
+
+
+def has_pandas() -> bool:
+    return find_spec("pandas") is not None
 
 
 def _tags(model: object) -> object:

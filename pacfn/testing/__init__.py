@@ -9,11 +9,7 @@ except ModuleNotFoundError as _error:
         name="hypothesis",
     ) from _error
 
-from pacfn.testing.chances.delta import DeltaCheck, assert_pac, check_delta
-from pacfn.testing.chances.hard_cases import HardCase, find_hard_case
-from pacfn.testing.chances.sequential import ProbabilityCheck, Verdict, check_probability
-from pacfn.testing.inputs.strategies import datasets, values
-from pacfn.testing.laws.assertions import (
+from pacfn.testing.assertions import (
     assert_agrees,
     assert_consistent,
     assert_erm,
@@ -22,8 +18,14 @@ from pacfn.testing.laws.assertions import (
     assert_order_invariant,
     assert_pure,
 )
-from pacfn.testing.laws.every_law import check_learner
-from pacfn.testing.laws.results import LawCheck, LearnerCheck
+from pacfn.testing.chances.delta import DeltaCheck, assert_pac, check_delta
+from pacfn.testing.chances.hard_cases import HardCase, find_hard_case
+from pacfn.testing.chances.sequential import ProbabilityCheck, Verdict, check_probability
+from pacfn.testing.inputs.strategies import datasets, values
+from pacfn.testing.inputs.synthetic import synthetic_data
+from pacfn.testing.pytest_laws import parametrize_with_laws
+from pacfn.testing.results import LawCheck, LearnerCheck
+from pacfn.testing.verdict import check_learner
 
 __all__ = [
     "DeltaCheck",
@@ -45,5 +47,7 @@ __all__ = [
     "check_probability",
     "datasets",
     "find_hard_case",
+    "parametrize_with_laws",
+    "synthetic_data",
     "values",
 ]

@@ -10,7 +10,7 @@ from support import draw
 
 from pacfn import lab, testing
 
-TABLES = 150
+TABLES = 100
 PLAIN = Kind(pop.bells, 1000)
 IN_TIME = Kind(pop.series, 2000, options={"horizon": 500})
 GROUPS = Kind(pop.patients, 300)

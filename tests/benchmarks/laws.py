@@ -1,30 +1,24 @@
-"""`check_learner`: the flaws that it finds, and what it says of scikit-learn's models."""
+"""`check_learner`: the flaws that it finds, and what it says of other people's models."""
 
+import os
+import subprocess
+import sys
 import warnings
+from importlib import import_module
+from importlib.util import find_spec
 
 import numpy as np
 from flawed_models import FLAWS
 from hypothesis import settings
-from sklearn import ensemble, linear_model, naive_bayes, neighbors, svm, tree
+from sklearn import metrics
 from sklearn.base import clone
-from timing import timed
+from sklearn.utils import all_estimators, get_tags
 
 from pacfn import testing
+from pacfn.testing.laws.table import OWED, why_not
+from pacfn.testing.search.subjects import subject_of
 
 FRESH = settings(database=None, derandomize=False)
-MODELS = [
-    neighbors.KNeighborsClassifier(1),
-    neighbors.KNeighborsClassifier(),
-    tree.DecisionTreeClassifier(),
-    ensemble.RandomForestClassifier(5),
-    ensemble.AdaBoostClassifier(n_estimators=5),
-    linear_model.LogisticRegression(),
-    linear_model.Perceptron(),
-    naive_bayes.GaussianNB(),
-    svm.SVC(),
-    linear_model.LinearRegression(),
-    linear_model.Ridge(),
-]
 
 
 def flaws(options):
@@ -37,46 +31,103 @@ def flaws(options):
         yield f"{name}: found {found} times in 10; {alarms} alarms at the mended model"
 
 
-def is_confirmed(model, law, report):
-    """Whether the report's own lines show the failure, with nothing but scikit-learn."""
-    exec(report.partition("\n")[2], facts := {})
-    dataset, point = facts["dataset"], facts.get("point")
+def faults(model, like=None, **options):
+    """The owed laws that make its verdict false. Traits do not count, so they are not checked."""
+    subject = subject_of(model, 2, None, like)
+    laws = [name for name, law in OWED.items() if not why_not(law, subject)]
+    found = testing.check_learner(model, *laws, like=like, **{"settings": FRESH} | options)
+    return [
+        each
+        for each in found.values()
+        if each.verdict == "fails" or (each.name == "runs" and not each)
+    ]
 
-    def predicted(examples, at):
-        fresh = clone(model)
-        if "random_state" in fresh.get_params():
-            fresh.set_params(random_state=0)
-        rows, labels = map(np.array, zip(*examples, strict=True))
-        return fresh.fit(rows, labels).predict(np.array([at or rows[0]]))[0]
 
-    if " raised " in report.partition("\n")[0]:
-        try:
-            predicted(facts.get("given", dataset), point)
-        except Exception:
-            return True
-        return False
-    moves = {
-        "scale": lambda x: [facts["factor"] * each for each in x],
-        "feature order": lambda x: [x[at] for at in facts["features"]],
-        "integers": lambda x: [*map(float, x)],
-    }
-    if law in moves:
-        other = predicted([(moves[law](x), y) for x, y in dataset], moves[law](point))
-    elif law == "label swap":
-        other = 1 - predicted(facts["swapped"], point)
-    elif law in ("order", "duplicates"):
-        other = predicted(facts.get("reordered") or facts["twice"], point)
-    else:
-        other = facts["expected"] if (point, facts["expected"]) in dataset else np.nan
-    return abs(predicted(dataset, point) - other) > 1e-7
+def outside_the_kit(model, report):
+    """What the report's own lines show, with nothing but the model."""
+    exec(report.partition("\n")[2], facts := {"testing": testing, "nan": np.nan})
+    model = clone(model).set_params(**{"random_state": 0} if hasattr(model, "random_state") else {})
+    try:
+        if "X" in facts:
+            answers = model.fit(facts["X"], facts["y"]).predict(facts["X_test"])
+            score = metrics.r2_score if answers.dtype.kind == "f" else metrics.accuracy_score
+            return f"{score.__name__} {score(facts['y_test'], answers):.2f}"
+        rows, labels = map(np.array, zip(*facts["dataset"], strict=True))
+        model.fit(rows, labels)
+        point = np.array([facts.get("point", rows[0])])
+        more = model.predict_proba(point) if "probabilities" in facts else ""
+        return f"it predicts {model.predict(point)} {more}"
+    except Exception as error:
+        return f"it raises {error!r}"
+
+
+def verdicts_on(made):
+    warnings.simplefilter("ignore")
+    passed = 0
+    for model in made:
+        found = faults(model)
+        passed += not found
+        for each in found:
+            yield f"{type(model).__name__} breaks {each.name!r}: {each.report[:700]}"
+            yield f"  Outside the kit, {outside_the_kit(model, each.report)}"
+    yield f"{passed} of {len(made)} pass"
 
 
 def models(options):
-    """A full report on each of scikit-learn's models, with each failure run again outside it."""
-    for model in MODELS:
-        seconds, found = timed(lambda model=model: testing.check_learner(model, settings=FRESH))
-        failed = {name: each for name, each in found.items() if not each}
-        with warnings.catch_warnings(action="ignore"):
-            doubted = [n for n, each in failed.items() if not is_confirmed(model, n, each.report)]
-        yield f"{model}, {seconds:.0f} s: fails {list(failed)}; not confirmed: {doubted}"
-        yield from (failed[name].report for name in doubted)
+    """Each classifier and regressor of scikit-learn's that needs no argument and takes a table."""
+    made = []
+    for _, kind in all_estimators(["classifier", "regressor"]):
+        try:
+            tags = get_tags(model := kind())
+        except (TypeError, AttributeError, ValueError):  # it needs another model inside it
+            continue
+        if tags.input_tags.two_d_array and tags.target_tags.single_output:
+            made.append(model)
+    return verdicts_on(made)
+
+
+def boosters(options):
+    """LightGBM and XGBoost, if they are installed."""
+    made = [
+        getattr(import_module(module), f"{prefix}{kind}")(**quiet)
+        for module, prefix, quiet in (("lightgbm", "LGBM", {"verbose": -1}), ("xgboost", "XGB", {}))
+        if find_spec(module)
+        for kind in ("Classifier", "Regressor")
+    ]
+    return verdicts_on(made)
+
+
+TIMED = """
+import sys, time, numpy as np
+from hypothesis import settings
+from sklearn.tree import DecisionTreeClassifier
+from pacfn import testing
+class Nearest:
+    def fit(self, X, y):
+        self.X, self.y = np.array(X), np.array(y)
+    def predict(self, X):
+        return self.y[((np.asarray(X)[:, None] - self.X) ** 2).sum(axis=2).argmin(axis=1)]
+start = time.perf_counter()
+testing.check_learner(eval(sys.argv[1]), *sys.argv[2:], settings=settings(database=None))
+print(time.perf_counter() - start)
+"""
+
+
+def report_times(options):
+    """A full report, and the owed laws alone, as shares of another version's full report."""
+    if not options.against:
+        yield "skipped: it needs --against"
+        return
+
+    def seconds(*words, path=""):
+        command, env = (
+            [sys.executable, "-P", "-c", TIMED, *words],
+            os.environ | {"PYTHONPATH": path},
+        )
+        return min(float(subprocess.check_output(command, env=env)) for _ in range(options.rounds))
+
+    owed = ["runs", "no side effects", "refit", "batches", "learns"]
+    for model, more in (("Nearest()", []), ("DecisionTreeClassifier()", ["probabilities"])):
+        other = seconds(model, path=str(options.against))
+        full, few = seconds(model), seconds(model, *owed, *more)
+        yield f"{model}: {full / other:.2f} in full and {few / other:.2f} owed, of {other:.1f} s"

@@ -16,6 +16,7 @@ import speed
 import tables
 import tracing
 import validity
+import verdicts
 
 import pacfn
 
@@ -34,7 +35,7 @@ OTHERS = [
     *(scale.workers, scale.growth, scale.learners, scale.memory),
     *(validity.closed_forms, validity.coverage, validity.verdicts, validity.hard_cases),
     *(validity.sampled_coverage, validity.dimensions, validity.close_pairs, slips.slips),
-    *(laws.flaws, laws.models),
+    *(laws.flaws, laws.models, laws.boosters, laws.report_times, verdicts.model_slips),
 ]
 
 

@@ -42,10 +42,7 @@ def report(assertion, learn, pac=p.interval_pac, **options):
     return str(caught.value)
 
 
-@pytest.mark.parametrize(
-    "name",
-    [pytest.param(name, marks=[pytest.mark.slow] * ("in a class" in name)) for name in FLAWS],
-)
+@pytest.mark.parametrize("name", FLAWS)
 def test_each_flaw_is_found_and_its_mended_model_is_cleared(name):
     flaw, options = FLAWS[name], {"timeout": 1} if "rounds" in name else {}
     assert flaw.shown_by <= len(facts(flaw.check(False, **options))["dataset"]) <= flaw.shown_by + 2
@@ -54,8 +51,8 @@ def test_each_flaw_is_found_and_its_mended_model_is_cleared(name):
 
 def test_one_nearest_neighbour_obeys_every_law_of_a_classifier():
     found = check(KNeighborsClassifier(1))
-    assert found
-    assert (len(found), list(found.left_out)) == (13, ["lines"])
+    assert all(found.values())
+    assert (len(found), list(found.left_out)) == (19, ["weights", "partial fit", "lines"])
 
 
 def test_a_report_reads_in_a_terminal_in_pytest_and_in_a_notebook():
@@ -66,10 +63,9 @@ def test_a_report_reads_in_a_terminal_in_pytest_and_in_a_notebook():
     assert (shown["point"], shown["expected"]) in shown["dataset"]
     assert {shown["predicted"], shown["expected"]} == {-1, 1}
     assert "hypothesis" not in found["stumps"].report
-    assert [line.split()[:2] for line in str(found).splitlines()[:2]] == [
-        ["runs", "holds"],
-        ["stumps", "FAILS"],
-    ]
+    lines = str(found).splitlines()
+    assert lines[0] == "The model fails: of the laws that were named, it breaks 'stumps'."
+    assert [lines[at].split()[:2] for at in (2, -1)] == [["stumps", "FAILS"], ["runs", "holds"]]
     assert len(repr(found)) <= 240  # past which pytest cuts it
     assert repr(shown["dataset"]) in repr(found)
     assert found._repr_html_().count("<tr>") == 2
@@ -86,9 +82,8 @@ def test_a_model_in_any_form_is_fitted_to_every_sample(subject):
 
 def test_a_model_that_needs_a_few_rows_is_still_judged_on_the_rest():
     found = testing.check_learner(Nearest, "runs", "label swap", settings=settings(max_examples=30))
-    assert [each.verdict for each in found.values()] == ["fails", "holds"]
-    assert "where it runs" in str(found)
-    assert not check(Nearest, "label swap", settings=settings())
+    assert [each.verdict for each in found.values()] == ["holds", "holds"]
+    assert "It refused or raised on" in found["label swap"].report
 
 
 def test_a_crash_names_the_point_that_was_asked():
@@ -98,7 +93,10 @@ def test_a_crash_names_the_point_that_was_asked():
 
 def test_a_model_with_other_labels_or_shapes_is_told_so():
     text = check(Boost(True), "runs")["runs"].report
-    assert ("not one of the labels" in text, "labels=, as in (-1, 1)" in text) == (True, True)
+    assert ("must predict one of its labels" in text, "labels=, as in (-1, 1)" in text) == (
+        True,
+        True,
+    )
     wide = p.from_arrays(lambda features, _: lambda asked: np.zeros((len(asked), 2)))
     assert "one label for each" in check(wide, "runs")["runs"].report
 
@@ -123,6 +121,7 @@ def test_a_problem_brings_its_points_and_leaves_out_what_does_not_fit():
     found = check(p.conjunction_pac(3))
     assert {"scale", "integers", "stumps", "lines"} <= set(found.left_out)
     assert "Left out, since the points are not numbers: scale" in str(found)
+    assert found
     assert all(found[name] for name in ("runs", "pure", "order", "duplicates", "consistent"))
     assert not found["label swap"]
     with pytest.raises(ValueError, match="'scale' does not fit, since the points are not numbers"):
@@ -135,6 +134,8 @@ def test_a_problem_brings_its_points_and_leaves_out_what_does_not_fit():
         ((Boost, "stump"), {}, "no law 'stump'; the laws are.*'stumps'"),
         ((LeastSquares, "lines"), {}, "labels=float"),
         ((3,), {}, "needs a model"),
+        ((Boost,), {"like": 3}, "like= needs a model"),
+        ((Boost,), {"examples": [[((0.0, 1.0), "a")]]}, "has the label 'a'"),
         ((lambda features, labels: None,), {}, "from_arrays"),
         ((Boost,), {"labels": (1, 1)}, "two names"),
         ((Boost,), {"features": 0}, "features must be at least 1"),
@@ -222,7 +223,9 @@ def test_a_crash_on_no_examples_comes_last():
 
 
 def test_a_random_learner_is_not_blamed_for_the_order():
-    text = report(testing.assert_order_invariant, lambda _: p.HalfLine(random.random()))
+    seeded = p.interval_pac._replace(learn_fn=lambda _: p.HalfLine(random.random()))
+    testing.assert_order_invariant(seeded, settings=FEW)
+    text = report(testing.assert_order_invariant, lambda _: p.HalfLine(os.urandom(1)[0] / 256))
     assert "two different concepts" in text
 
 
@@ -309,7 +312,7 @@ def test_keeping_points_apart_takes_little_memory():
     spacing, labels = Spacing(points, False), np.arange(4001) % 2
     tracemalloc.start()
     try:
-        rows = spacing.stand_ins(pack([*points, (points[1][0] + 1e-8, points[1][1])]), labels)
+        rows = spacing.rows_to_use(pack([*points, (points[1][0] + 1e-8, points[1][1])]), labels)
         assert tracemalloc.get_traced_memory()[1] < 5e6
     finally:
         tracemalloc.stop()

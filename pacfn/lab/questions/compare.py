@@ -26,7 +26,7 @@ from pacfn.lab.report.html import columns_table
 from pacfn.lab.report.terms import Risk, Terms, digits, overall
 from pacfn.lab.running.choosing import setting_of
 from pacfn.lab.running.run import Progress, Run, no_trial_has_a_value, using_trials
-from pacfn.lab.settings.pool import Jackknifed, Spread, spread_of_mean
+from pacfn.lab.settings.pool import Jackknifed, Pool, Spread, spread_of_mean
 from pacfn.lab.settings.setting import TEST_SIZE, Location, Setting
 from pacfn.lab.uncertainty import student
 
@@ -226,7 +226,10 @@ def run_both(
         ours = [figure for batch in own.at(m, range(n)) for figure in batch.errors]
         with _as_the_rivals():
             theirs = [figure for batch in other.at(m, range(n)) for figure in batch.errors]
-        found.append(_difference(own.setting, m, ours, theirs, confidence, len(set(sizes))))
+        if sum(not math.isnan(a - b) for a, b in zip(ours, theirs, strict=True)) < 2:
+            raise no_trial_has_a_value(own.setting, m)
+        count, pool = len(set(sizes)), own.setting.pool()
+        found.append(paired_difference(m, ours, theirs, confidence, count, pool))
         on_row(found[-1])
     terms = own.setting.terms
     cautions = own.setting.cautions_of_the_data() + own.refusals("the learner")
@@ -252,23 +255,22 @@ def _as_the_rivals() -> Iterator[None]:
         raise
 
 
-def _difference(
-    setting: Setting[X, Y],
+def paired_difference(
     m: int,
     ours: Sequence[float],
     theirs: Sequence[float],
     confidence: float,
-    sizes: int,
+    sizes: int = 1,
+    pool: Pool | None = None,
 ) -> Difference:
+    """From two learners' losses in the same trials, at one of so many `sizes`."""
     # NaN where either has no value, or both are infinite.
     pairs = [(a, b) for a, b in zip(ours, theirs, strict=True) if not math.isnan(a - b)]
-    if len(pairs) < 2:
-        raise no_trial_has_a_value(setting, m)
     with np.errstate(invalid="ignore"):
         own, rivals = np.array(pairs).T
         mean = float(np.mean(own - rivals))
         spreads = [Spread(float(np.std(own - rivals, ddof=1)) / len(pairs) ** 0.5, len(pairs))]
-    if (pool := setting.pool()) and math.isfinite(mean):
+    if pool and math.isfinite(mean):
         table = spread_of_mean([a.less(b) for a, b in pairs if type(a) is type(b) is Jackknifed])
         spreads.append(table._replace(error=table.error * pool.widening(m=m, of_mean=True)))
     error = math.hypot(*(each.error for each in spreads))

@@ -32,13 +32,13 @@ def columns_table(columns: Mapping[str, Sequence[object]], notes: Iterable[str] 
     return f"<table>{body}</table>{_notes(notes)}"
 
 
-def reports_table(rows: Iterable[Sequence[str]], notes: Iterable[str] = ()) -> str:
+def reports_table(rows: Iterable[Sequence[str]], notes: Iterable[str], title: str) -> str:
     """A row for each list of texts. Its last keeps its lines, and stands under the one before."""
     left, lines = '<td style="text-align: left; vertical-align: top">', []
     for *cells, report in rows:
         under = f'<pre style="white-space: pre-wrap">{_cell(report)}</pre>' if report else ""
         lines.append(f"<tr>{left}{f'</td>{left}'.join(map(_cell, cells))}{under}</td></tr>")
-    return f"<table>{''.join(lines)}</table>{_notes(notes)}"
+    return f"<p>{_cell(title)}</p><table>{''.join(lines)}</table>{_notes(notes)}"
 
 
 def _cell(value: object) -> str:

@@ -5,15 +5,17 @@ value, however that was thought of. So an end or a tie shrinks as any other valu
 a weighted draw, which `st.integers` does not offer.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from itertools import count
 from random import Random
 from typing import TYPE_CHECKING
 
-from hypothesis import core, reject
+import hypothesis
+from hypothesis import HealthCheck, Phase, core, reject
 from hypothesis import strategies as st
-from hypothesis.control import current_build_context
+from hypothesis.control import current_build_context, currently_in_test_context
+from hypothesis.database import ExampleDatabase
 from hypothesis.internal.conjecture import providers
 from hypothesis.reporting import current_reporter, with_reporter
 
@@ -116,6 +118,9 @@ class Chosen(st.SearchStrategy[A]):
 @contextmanager
 def gathering_notes(notes: list[str]) -> Iterator[None]:
     """Keep what `hypothesis.note` is told, which it otherwise does only for the last case."""
+    if not currently_in_test_context():  # as in a fresh interpreter
+        yield
+        return
     context = current_build_context()
     final, context.is_final = context.is_final, True
     try:
@@ -139,3 +144,51 @@ def read_constants() -> None:
 def forget_seeds() -> None:
     """In a forked process. Else each would go on from its parent's seed, and try the same cases."""
     core.threadlocal._hypothesis_global_random = Random()
+
+
+def first_seed(settings: hypothesis.settings) -> int:
+    """For cases that Hypothesis does not make. It follows pytest's --hypothesis-seed."""
+    forced = 0 if settings.derandomize else core.global_force_seed
+    return Random(forced).getrandbits(20)
+
+
+def as_a_test(work: Callable[[], A]) -> A:
+    """As one of Hypothesis's cases, since a learner may call its `assume` and `note`."""
+    results: list[A] = []
+
+    @hypothesis.settings(
+        max_examples=1,
+        deadline=None,
+        database=None,
+        derandomize=True,
+        phases=[Phase.generate],
+        suppress_health_check=list(HealthCheck),
+    )
+    @hypothesis.given(st.none())
+    def once(_: None) -> None:
+        results.append(work())
+
+    once()
+    return results[0]
+
+
+class OneRunsDatabase(ExampleDatabase):
+    """What one run of Hypothesis takes for its database, in whichever process that is."""
+
+    def __init__(self, saved: Iterable[bytes]) -> None:
+        super().__init__()
+        self._saved, self._written = list(saved), dict[bytes, bytes]()
+
+    @property
+    def least(self) -> bytes | None:
+        """The choices of the least failure. Hypothesis files the others under longer keys."""
+        return self._written[min(self._written, key=len)] if self._written else None
+
+    def fetch(self, key: bytes) -> Iterable[bytes]:
+        return self._saved
+
+    def save(self, key: bytes, value: bytes) -> None:
+        self._written[key] = value
+
+    def delete(self, key: bytes, value: bytes) -> None:
+        pass

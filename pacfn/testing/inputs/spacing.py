@@ -25,7 +25,7 @@ class Spacing(Generic[X]):
         numbers = self._numbers(pack(typical))
         self._most = None if numbers is None else _OF_THE_SPREAD * np.ptp(numbers, axis=0)
 
-    def stand_ins(self, points: Column[X], labels: Array) -> Indices:
+    def rows_to_use(self, points: Column[X], labels: Array) -> Indices:
         """Each point's own row, or that of an earlier point of another label that is too close."""
         rows = np.arange(len(points))
         numbers = self._numbers(points) if self._most is not None and points else None

@@ -1,14 +1,17 @@
 """Hypothesis strategies from any `Rand`. Hypothesis picks the value of each draw inside it."""
 
+from typing import cast
+
 from hypothesis import strategies as st
 
 from pacfn import Distribution
 from pacfn._base.types import Int, X, Y
 from pacfn.lab import Learnable
 from pacfn.rand.picking import Picker
-from pacfn.testing.inputs.cases import Cases, Labels, Wanted
+from pacfn.testing.inputs.cases import Cases
 from pacfn.testing.inputs.hypothesis_internals import Chosen
 from pacfn.testing.inputs.proposals import Proposer
+from pacfn.testing.inputs.source import Labels, Wanted
 
 
 def values(distribution: Distribution[X]) -> st.SearchStrategy[X]:
@@ -38,4 +41,4 @@ def datasets(
     """
     labels: Labels = "noisy" if noisy else "clean"
     cases = Cases(pac, Wanted(labels), points, min_size, max_size)
-    return cases.strategy().map(lambda case: list(case.examples))
+    return cases.strategy().map(lambda case: cast("list[tuple[X, Y]]", list(case.examples)))

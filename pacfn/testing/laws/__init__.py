@@ -1,1 +1,1 @@
-"""The laws that a learner may obey, and the two ways to check them."""
+"""The laws of learning: what each says, and how one dataset is judged by it."""

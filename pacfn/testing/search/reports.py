@@ -1,6 +1,7 @@
 """The report of a failed check: a heading, and then Python that can be pasted."""
 
 import ast
+import dis
 import inspect
 import sys
 import sysconfig
@@ -15,20 +16,28 @@ import numpy as np
 import pacfn
 from pacfn import Dataset
 from pacfn._base.checks import brief, is_function
+from pacfn._base.libraries import is_library
 from pacfn.columns import Column, Mask
 
 _RUN = 4  # equal examples in a row, which are written as a product
 _FRAMES = 6
+_RAISE = dis.opmap["RAISE_VARARGS"]
 
 
 class Flaw(NamedTuple):
-    """What a law's judge found. It is all text, so that it can go from one process to another."""
+    """What a law's judge found. Its facts are text, so that it can go to another process."""
 
     heading: str
     facts: dict[str, str]
     """The values that show it, by name, each as Python."""
     remarks: tuple[str, ...] = ()
     is_crash: bool = False
+    is_refusal: bool = False
+    """Whether the crash is a `ValueError` that the subject's own code raised on purpose."""
+    by_chance: bool = False
+    """Whether the subject answers at random, in a way that no seed fixes."""
+    dataset: Dataset[object, object] | None = None
+    """Of a law that makes its own."""
 
 
 class Code(str):
@@ -53,13 +62,24 @@ def raised(who: str, error: BaseException, facts: Mapping[str, object]) -> Flaw:
         shown.append(frames[-1])
     lines = [f"{f.filename}, line {f.lineno}, in {f.name}: {f.line}" for f in shown]
     flaw = flaw_of(" ".join(heading.split()), **facts)
-    return flaw._replace(remarks=tuple(lines), is_crash=True)
+    return flaw._replace(remarks=tuple(lines), is_crash=True, is_refusal=_is_refusal(error))
 
 
-def report(flaw: Flaw, dataset: Dataset[object, object]) -> str:
-    facts = (
-        f"{name} = {text}" for name, text in {"dataset": as_sum(dataset), **flaw.facts}.items()
-    )
+def _is_refusal(error: BaseException) -> bool:
+    """Whether a `raise` statement outside Python, NumPy, SciPy and pacfn made this `ValueError`."""
+    last = error.__traceback__
+    while last and last.tb_next:
+        last = last.tb_next
+    if not (isinstance(error, ValueError) and last):
+        return False
+    code, home = last.tb_frame.f_code, str(last.tb_frame.f_globals.get("__name__"))
+    on_purpose = code.co_filename.endswith(".pyx") or code.co_code[last.tb_lasti] == _RAISE
+    return on_purpose and (home.startswith("sklearn.") or not is_library(home))
+
+
+def report(flaw: Flaw, dataset: Dataset[object, object] | None) -> str:
+    first = {} if dataset is None else {"dataset": as_sum(dataset)}
+    facts = (f"{name} = {text}" for name, text in (first | flaw.facts).items())
     remarks = (f"# {line}" for remark in flaw.remarks for line in remark.splitlines())
     return "\n".join([flaw.heading, *facts, *remarks])
 

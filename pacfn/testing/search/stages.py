@@ -1,290 +1,154 @@
 """The search that every law makes: the user's datasets, saved failures, and then new datasets."""
 
-import signal
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from functools import partial
-from typing import Generic, NamedTuple, TypeAlias
+from dataclasses import dataclass, field
+from typing import Generic
 
 import hypothesis
-import numpy as np
-from hypothesis import HealthCheck, Phase
-from hypothesis.errors import UnsatisfiedAssumption
+from hypothesis import Phase
+from hypothesis.errors import Unsatisfiable, UnsatisfiedAssumption
 
-from pacfn import Dataset
-from pacfn._base import checks
-from pacfn._base.types import A, X, Y
 from pacfn.columns import pack
-from pacfn.columns.labels import labels_in
-from pacfn.columns.lists import unzip, zipped
-from pacfn.testing.inputs.cases import SHARES, Case, Cases, Kind
-from pacfn.testing.inputs.hypothesis_internals import (
-    forget_seeds,
-    read_constants,
-    without_advice_on_seeds,
-)
-from pacfn.testing.search.bench import TIMEOUT, TOLERANCE, Bench, Judge
-from pacfn.testing.search.processes import Ended, Tell, can_be_sent, in_a_fork
-from pacfn.testing.search.reports import Flaw, as_sum, report
-from pacfn.testing.search.saved_failures import Notebook, keep, key_of
+from pacfn.testing.inputs.hypothesis_internals import as_a_test
+from pacfn.testing.inputs.source import Case, Examples, Source
+from pacfn.testing.search.bench import Bench, Limits, S
+from pacfn.testing.search.law import Law
+from pacfn.testing.search.processes import Link, can_be_sent, forks
+from pacfn.testing.search.reports import Flaw, report
 
-_HASTE = 25  # times shorter is the time limit, while a dataset that never ends is made smaller
-_LONGEST = 1e6  # seconds
+ENOUGH_VARIED = 3  # datasets with more than one answer, for a law to mean something
+_HOPELESS = 20  # datasets, after which a subject that has run on none is given up on
+_NO_EXAMPLES = "No dataset with examples failed. If it need not take none, pass min_size=1."
 
 
-class Failure(NamedTuple):
+@dataclass
+class Outcome:
     """What a search found, in a form that can go from one process to another."""
 
-    report: str
-    examples: Sequence[tuple[object, object]] | None
+    flaw: Flaw | None = None
+    report: str = ""
+    dataset: Sequence[tuple[object, object]] | None = None
     """None if its points do not pickle."""
-    never_ends: bool = False
+    to_save: bytes | None = None
+    passed: int = 0
+    """On how many datasets the law was seen to hold."""
+    varied: int = 0
+    """On how many of those the subject gave more than one answer."""
+    skipped: list[Flaw] = field(default_factory=list)
+    """The exception on each of the others."""
+
+    def blame(self, flaw: Flaw, examples: Examples | None) -> None:
+        self.flaw, self.report = flaw, report(flaw, examples)
+        shown = flaw.dataset if examples is None else examples
+        self.dataset = list(shown) if shown is not None and can_be_sent(shown) else None
 
 
-class Limits(NamedTuple):
-    """The keywords that every search takes, checked."""
-
-    settings: hypothesis.settings
-    tolerance: float
-    timeout: float | None
-
-    @staticmethod
-    def of(
-        settings: hypothesis.settings | None,
-        tolerance: float = TOLERANCE,
-        timeout: float | None = TIMEOUT,
-    ) -> "Limits":
-        if not isinstance(settings, hypothesis.settings | None):
-            raise TypeError(
-                "settings must be Hypothesis's, as in hypothesis.settings(max_examples=300), got "
-                f"{checks.brief(settings)}"
-            )
-        seconds = None if timeout is None else min(checks.positive("timeout", timeout), _LONGEST)
-        tolerance = checks.chance("tolerance", tolerance)
-        return Limits(settings or hypothesis.settings(), tolerance, seconds)
+class _GiveUp(BaseException):
+    """More cases would change nothing."""
 
 
-class _Found(NamedTuple, Generic[X, Y]):
-    case: Case[X, Y]
-    flaw: Flaw
-
-
-_Attempt: TypeAlias = Callable[[Case[X, Y]], _Found[X, Y] | None]
-
-
-@dataclass(frozen=True)
-class Search(Generic[X, Y]):
-    name: str
-    judge: Judge[X, Y]
-    cases: Cases[X, Y]
+@dataclass
+class Search(Generic[S]):
+    law: Law[S]
+    subject: S
+    source: Source
     limits: Limits
+    link: Link
+    outcome: Outcome = field(default_factory=Outcome)
+    _least: tuple[Case, Flaw] | None = None
 
-    def run(
-        self, examples: Iterable[Dataset[X, Y]] = (), shrink_hangs: bool = True
-    ) -> Failure | None:
-        """The least failure that is found, if any is. With a time limit, it runs in a fork."""
-        settings, given = self.limits.settings, _datasets(examples)
-        database = None if settings.derandomize else settings.database
-        keys = {kind: key_of(self.name, self.cases.pac.learn_fn, kind) for kind in SHARES}
-        replays = database is not None and Phase.reuse in settings.phases
-        saved = {
-            kind: [*database.fetch(key)] if database and replays else []
-            for kind, key in keys.items()
-        }
-        latest: list[Dataset[X, Y] | str] = [[]]
+    def run(self, given: Sequence[Examples], saved: Sequence[bytes]) -> Outcome:
+        with suppress(_GiveUp):
+            self._stages(given, saved)
+        if self._least:
+            case, flaw = self._least
+            self.outcome.blame(flaw, case.examples if self.law.recipe else None)
+        return self.outcome
 
-        def hear(dataset: Dataset[X, Y] | str) -> None:
-            latest[0] = dataset
-
-        def work(tell: Tell) -> tuple[Failure | None, dict[Kind, bytes]]:
-            forget_seeds()
-            return self._stages(given, saved, partial(_announce, tell))
-
-        try:
-            if self.limits.timeout is None:
-                failure, choices = self._stages(given, saved, partial(_announce, hear))
-            else:
-                read_constants()
-                failure, choices = in_a_fork(work, hear)
-        except Ended as ended:
-            return self._never_ended(ended, latest[0], shrink_hangs)
-        for kind in choices if database else ():
-            keep(database, keys[kind], choices[kind])  # type: ignore[arg-type]  # it is not None
-        return failure
-
-    def _stages(
-        self, given: list[Dataset[X, Y]], saved: dict[Kind, list[bytes]], announce: Tell
-    ) -> tuple[Failure | None, dict[Kind, bytes]]:
-        """With the choices to save. It takes over `cases`, whose least size it may raise."""
-        cases, settings = self.cases, self.limits.settings
-        attempt = partial(self._attempt, announce, self.limits.timeout)
-        cases.prepare(settings)
-        chosen = partial(_unless_rejected, attempt)
-        tried = (chosen(case) for dataset in given for case in cases.around(dataset))
-        if given and (found := _in_a_test(lambda: next(filter(None, tried), None))):
-            return _failure(found), {}
-        searches = {Phase.reuse, Phase.generate} & set(settings.phases)
+    def _stages(self, given: Sequence[Examples], saved: Sequence[bytes]) -> None:
+        source, settings = self.source, self.limits.settings
+        if self.law.recipe is None:
+            self.any_fails([Case(0, None, pack([]), list)])
+            return
+        source.prepare(settings)
+        if self.any_fails([case for dataset in given for case in source.around(dataset)]):
+            return
+        if not {Phase.reuse, Phase.generate} & set(settings.phases):
+            return
         # Many learners raise on no examples, and that should not hide a flaw that matters more.
-        empty = searches and not cases.least and _in_a_test(lambda: chosen(next(cases.around([]))))
-        if empty and empty.flaw.is_crash and cases.most:
-            cases.least = 1
-        stages = [(kind, len(saved[kind]), Phase.reuse) for kind in SHARES]
-        stages += [(*each, Phase.generate) for each in cases.counts(settings.max_examples).items()]
-        for kind, count, phase in stages:
-            if count and phase in settings.phases:
-                notebook = Notebook(saved[kind])
-                if found := self._by_hypothesis(attempt, kind, count, phase, notebook):
-                    if Phase.shrink in settings.phases:
-                        found = _in_a_test(partial(self._thinned, found, chosen))
-                    return _failure(found), {kind: notebook.least} if notebook.least else {}
-        if empty and empty.flaw.is_crash:
-            advice = "No dataset with examples failed. If it need not take none, pass min_size=1."
-            empty = empty._replace(flaw=empty.flaw._replace(remarks=(*empty.flaw.remarks, advice)))
-        return _failure(empty) if empty else None, {}
-
-    def _attempt(
-        self, announce: Tell, timeout: float | None, case: Case[X, Y]
-    ) -> _Found[X, Y] | None:
-        learner = self.cases.pac.learn_fn
-        bench = Bench(case, self.cases, self.limits.tolerance, timeout, announce, learner)
-        flaw = bench.judged_by(self.judge)
-        return flaw and _Found(case, flaw)
-
-    def _by_hypothesis(
-        self, attempt: _Attempt[X, Y], kind: Kind, count: int, phase: Phase, notebook: Notebook
-    ) -> _Found[X, Y] | None:
-        failures, parent = list[_Found[X, Y]](), self.limits.settings
-        # All else comes from those settings. How long a learner takes has its own limit.
-        own = {HealthCheck.too_slow, *parent.suppress_health_check}
-        if self.cases.wanted.both or self.cases.wanted.distinct:
-            own.add(HealthCheck.filter_too_much)
-
-        @hypothesis.settings(
-            parent,
-            max_examples=count,
-            deadline=None,
-            report_multiple_bugs=False,
-            phases={phase, *({Phase.target, Phase.shrink} & set(parent.phases))},
-            suppress_health_check=own,
-            database=None if parent.derandomize else notebook,
-        )
-        @hypothesis.given(self.cases.strategy(kind))
-        def holds_for(case: Case[X, Y]) -> None:
-            if failure := attempt(case):
-                failures.append(failure)
-                raise _Fails
-
-        try:
-            with without_advice_on_seeds():
-                holds_for()
-        except (_Fails, hypothesis.errors.Flaky):  # an impure learner may not fail twice alike
-            if not failures:
-                raise
-        except hypothesis.errors.Unsatisfiable:
-            if (kind, phase) == ("small", Phase.generate):
-                raise
-        return failures[-1] if failures else None
-
-    def _thinned(self, found: _Found[X, Y], attempt: _Attempt[X, Y]) -> _Found[X, Y]:
-        """Without the examples that it does not need, which Hypothesis may have left."""
-        stride = len(found.case.examples)
-        while stride := stride // 2:
-            for end in range(len(found.case.examples), 0, -stride):
-                examples = found.case.examples
-                kept = examples.take(np.r_[: max(0, end - stride), end : len(examples)])
-                if len(examples) > len(kept) >= self.cases.least and self.cases.wanted.allows(kept):
-                    found = attempt(replace(found.case, examples=kept)) or found
-        return found
-
-    def _never_ended(self, ended: Ended, dataset: Dataset[X, Y] | str, shrink: bool) -> Failure:
-        timeout = self.limits.timeout
-        if ended.by_the_clock and timeout:
-            heading = f"The learner or its hypothesis did not end within {timeout:g} s."
-            advice = "timeout= sets this limit. With timeout=None there is none, and no fork."
-            flaw = Flaw(heading, {}, (advice,))
-        else:
-            how = signal.Signals(-ended.code).name if ended.code < 0 else f"status {ended.code}"
-            flaw = Flaw(f"The learner or its hypothesis ended its whole process, with {how}.", {})
-        if isinstance(dataset, str):
-            return Failure(report(flaw, []).replace("[]", dataset, 1), None, True)
-
-        def ends_so(limit: float | None, case: Case[X, Y]) -> _Found[X, Y] | None:
-            def work(_: Tell) -> None:
-                attempt = partial(self._attempt, lambda _: None, limit)
-                _in_a_test(partial(_unless_rejected, attempt, case))
-
+        if not source.least and self.any_fails([next(source.around(pack([])))]):
+            assert self._least
+            source.least = int(self._least[1].is_crash and source.most > 0)
+        on_none, self._least = self._least, None
+        suspects = self._suspects()
+        if suspects is None or saved or (suspects and forks()):
+            phases = {*settings.phases} - (set() if suspects != [] else {Phase.generate})
             try:
-                in_a_fork(work, lambda _: None)
-            except Ended as again:
-                return _Found(case, flaw) if again.code == ended.code else None
-            return None
-
-        found = _Found(Case[X, Y](0, None, pack(dataset), list), flaw)
-        if shrink and Phase.shrink in self.limits.settings.phases:
-            least = self._thinned(found, partial(ends_so, timeout and timeout / _HASTE))
-            found = found if least is found else ends_so(timeout, least.case) or found
-        return _failure(found)._replace(never_ends=True)
-
-
-class _Fails(Exception):
-    pass
-
-
-def _unless_rejected(attempt: _Attempt[X, Y], case: Case[X, Y]) -> _Found[X, Y] | None:
-    with suppress(UnsatisfiedAssumption):
-        return attempt(case)
-    return None
-
-
-def _failure(found: _Found[X, Y]) -> Failure:
-    examples = list(found.case.examples)
-    return Failure(report(found.flaw, examples), examples if can_be_sent(examples) else None)
-
-
-def _announce(tell: Tell, dataset: Dataset[object, object] | str) -> None:
-    try:
-        tell(dataset)
-    except Exception:  # its points do not pickle
-        tell(str(as_sum(dataset)) if not isinstance(dataset, str) else dataset)
-
-
-def _in_a_test(work: Callable[[], A]) -> A:
-    """As one of Hypothesis's cases, since a learner may call its `assume` and `note`."""
-    results: list[A] = []
-
-    @hypothesis.settings(
-        max_examples=1,
-        deadline=None,
-        database=None,
-        derandomize=True,
-        phases=[Phase.generate],
-        suppress_health_check=list(HealthCheck),
-    )
-    @hypothesis.given(hypothesis.strategies.none())
-    def once(_: None) -> None:
-        results.append(work())
-
-    once()
-    return results[0]
-
-
-def _datasets(examples: Iterable[Dataset[X, Y]]) -> list[Dataset[X, Y]]:
-    datasets = checks.listed(examples)
-    for dataset in datasets:
-        if not _is_dataset(dataset):
-            raise TypeError(
-                "examples must be a list of datasets, each a list of (point, label) pairs, as in "
-                f"examples=[[(0.5, True)]], but one of them is {checks.brief(dataset)}"
+                own = hypothesis.settings(settings, phases=phases)
+                self.outcome.to_save = source.search(self.fails, own, saved)
+            except Unsatisfiable:
+                if not self.limits.strict:
+                    raise
+        if not self._least and not self.any_fails(suspects or ()) and on_none:
+            case, flaw = on_none
+            self._least = (
+                case,
+                flaw._replace(remarks=flaw.remarks + (_NO_EXAMPLES,) * flaw.is_crash),
             )
-    found: list[Dataset[X, Y]] = []
-    for dataset in datasets:
-        points, labels = unzip([(x, y) for x, y in dataset])
-        found.append(zipped(points, labels_in(labels)))
-    return found
 
+    def _suspects(self) -> list[Case] | None:
+        if self.law.screen is None or Phase.generate not in self.limits.settings.phases:
+            return None
+        benches = [*map(self._bench, self.source.sample(self.limits.settings))]
+        suspects = as_a_test(lambda: self.law.screen(benches) if self.law.screen else ())
+        self.outcome.passed += len(benches) - len(suspects)
+        return sorted((bench.case for bench in suspects), key=lambda case: len(case.examples))
 
-def _is_dataset(value: object) -> bool:
-    return isinstance(value, Sequence) and all(
-        isinstance(each, tuple | list) and len(each) == 2 for each in value
-    )
+    def any_fails(self, cases: Sequence[Case]) -> bool:
+        def attempt(case: Case) -> bool:
+            with suppress(UnsatisfiedAssumption):
+                return self.fails(case)
+            return False
+
+        return bool(cases) and as_a_test(lambda: any(map(attempt, cases)))
+
+    def fails(self, case: Case) -> bool:
+        bench, outcome = self._bench(case), self.outcome
+        bench.announce()
+        flaw = bench.judged_by(self.law.judge)
+        if flaw and flaw.is_crash and self._is_excused(bench, flaw):
+            outcome.skipped.append(flaw)
+            if not (outcome.passed or self._least) and len(outcome.skipped) >= _HOPELESS:
+                raise _GiveUp
+            return False
+        if not flaw:
+            outcome.passed += not self._least
+            if self.law.needs_variety and not self._least and outcome.varied < ENOUGH_VARIED:
+                outcome.varied += isinstance(seen := self._usual(bench), int) and seen > 1
+            return False
+        # No smaller dataset would show chance better, and a model may refuse a smaller one.
+        if self.limits.strict and (flaw.by_chance or (flaw.is_refusal and case.ordinary)):
+            self._least = self._least or (case, flaw)
+            raise _GiveUp
+        self._least = case, flaw
+        return True
+
+    def _is_excused(self, bench: Bench[S], crash: Flaw) -> bool:
+        match self.law.exceptions if self.limits.strict else "fail":
+            case "skip":
+                return crash.is_refusal or isinstance(self._usual(bench), Flaw)
+            case "fail unless refused":
+                return crash.is_refusal and not bench.case.ordinary
+        return False
+
+    def _usual(self, bench: Bench[S]) -> int | Flaw:
+        def count(own: Bench[S]) -> int:
+            return len({*map(repr, own.answers())})
+
+        if self.law.screen:  # the learner must not run in this process
+            return bench.afresh(lambda own: own.judged_by(count))
+        return bench.judged_by(count)
+
+    def _bench(self, case: Case) -> Bench[S]:
+        return Bench(self.subject, case, self.source, self.limits, self.link)

@@ -6,26 +6,30 @@ Every check takes the same keywords:
     min_size, max_size: the fewest and the most examples in a dataset; 0 and 400 by default.
     examples: datasets to try first, such as one from an earlier report.
     tolerance: how far apart two amounts may be, as a share of the largest that is expected.
-    timeout: the seconds that one fit, or one batch of predictions, may take. The check runs in a
-        forked process, so that it can be stopped. With None it runs in this one.
+    timeout: the seconds that one fit, or one batch of predictions, may take. The check runs in
+        another process, so that it can be stopped. With None it runs in this one.
 """
 
 from collections.abc import Iterable
-from functools import partial
+from typing import Any
 
 import hypothesis
 from hypothesis.strategies import SearchStrategy
 
-from pacfn import Dataset, Learner, PACTuple, eval_rand, mk_std_gen, sample_from
+from pacfn import Dataset, Learner, eval_rand, mk_std_gen, sample_from
 from pacfn._base import checks
 from pacfn._base.types import Int, X, Y
 from pacfn.columns.labels import holds
 from pacfn.lab import Learnable
-from pacfn.testing.inputs.cases import Cases, Wanted
+from pacfn.lab.problem import as_problem
+from pacfn.testing.inputs.cases import Cases, with_targets
 from pacfn.testing.inputs.contents import copies
-from pacfn.testing.laws import fitting, purity, symmetries
-from pacfn.testing.search.bench import TIMEOUT, TOLERANCE
-from pacfn.testing.search.stages import Limits, Search
+from pacfn.testing.inputs.source import Wanted
+from pacfn.testing.laws.table import LAWS, ONLY_ASSERTED
+from pacfn.testing.search.bench import TIMEOUT, TOLERANCE, Limits
+from pacfn.testing.search.session import Session, Task, datasets_in
+from pacfn.testing.search.stages import Outcome
+from pacfn.testing.search.subjects import Subject
 
 
 def assert_consistent(
@@ -44,13 +48,8 @@ def assert_consistent(
     The labels are the target's own, even if the problem has noise.
     """
     __tracebackhide__ = True
-    cases = Cases(pac, Wanted("clean"), points, min_size, max_size)
-    _assert(
-        Search(
-            "consistent", fitting.fits_its_examples, cases, Limits.of(settings, tolerance, timeout)
-        ),
-        examples,
-    )
+    sizes, limits = (min_size, max_size), Limits.of(settings, tolerance, timeout, strict=False)
+    _assert("consistent", pac, points, sizes, examples, limits)
 
 
 def assert_no_false_positives(
@@ -69,18 +68,10 @@ def assert_no_false_positives(
     The labels are the target's own, even if the problem has noise.
     """
     __tracebackhide__ = True
-    cases = Cases(pac, Wanted("clean"), points, min_size, max_size)
     if points is None:
-        _check_two_classes(cases.pac)
-    _assert(
-        Search(
-            "no false positives",
-            fitting.has_no_false_positive,
-            cases,
-            Limits.of(settings, tolerance, timeout),
-        ),
-        examples,
-    )
+        _check_two_classes(pac)
+    sizes, limits = (min_size, max_size), Limits.of(settings, tolerance, timeout, strict=False)
+    _assert("no false positives", pac, points, sizes, examples, limits)
 
 
 def assert_monotone(
@@ -99,13 +90,8 @@ def assert_monotone(
     The labels are the target's own, even if the problem has noise.
     """
     __tracebackhide__ = True
-    cases = Cases(pac, Wanted("clean"), points, min_size, max_size)
-    _assert(
-        Search(
-            "monotone", fitting.makes_no_new_mistake, cases, Limits.of(settings, tolerance, timeout)
-        ),
-        examples,
-    )
+    sizes, limits = (min_size, max_size), Limits.of(settings, tolerance, timeout, strict=False)
+    _assert("monotone", pac, points, sizes, examples, limits)
 
 
 def assert_order_invariant(
@@ -124,10 +110,8 @@ def assert_order_invariant(
     If the problem has noise, some labels are flipped.
     """
     __tracebackhide__ = True
-    cases = Cases(pac, Wanted("noisy"), points, min_size, max_size)
-    _assert(
-        Search("order", symmetries.order, cases, Limits.of(settings, tolerance, timeout)), examples
-    )
+    sizes, limits = (min_size, max_size), Limits.of(settings, tolerance, timeout, strict=False)
+    _assert("order", pac, points, sizes, examples, limits)
 
 
 def assert_agrees(
@@ -147,9 +131,8 @@ def assert_agrees(
     If the problem has noise, some labels are flipped.
     """
     __tracebackhide__ = True
-    cases = Cases(pac, Wanted("noisy"), points, min_size, max_size)
-    judge = partial(fitting.agrees_with, _learner(reference))
-    _assert(Search("agrees", judge, cases, Limits.of(settings, tolerance, timeout)), examples)
+    sizes, limits = (min_size, max_size), Limits.of(settings, tolerance, timeout, strict=False)
+    _assert("agrees", pac, points, sizes, examples, limits, _learner(reference))
 
 
 def assert_erm(
@@ -169,9 +152,8 @@ def assert_erm(
     The labels are any at all, and a point may come twice. ERM is empirical risk minimisation.
     """
     __tracebackhide__ = True
-    cases = Cases(pac, Wanted("any"), points, min_size, max_size)
-    judge = partial(fitting.fits_as_well_as, _learner(reference))
-    _assert(Search("erm", judge, cases, Limits.of(settings, tolerance, timeout)), examples)
+    sizes, limits = (min_size, max_size), Limits.of(settings, tolerance, timeout, strict=False)
+    _assert("erm", pac, points, sizes, examples, limits, _learner(reference))
 
 
 def assert_pure(
@@ -192,14 +174,27 @@ def assert_pure(
     If the problem has noise, some labels are flipped.
     """
     __tracebackhide__ = True
-    cases = Cases(pac, Wanted("noisy"), points, min_size, max_size)
-    _assert(Search("pure", purity.pure, cases, Limits.of(settings, tolerance, timeout)), examples)
+    sizes, limits = (min_size, max_size), Limits.of(settings, tolerance, timeout, strict=False)
+    _assert("pure", pac, points, sizes, examples, limits)
 
 
-def _assert(search: Search[X, Y], examples: Iterable[Dataset[X, Y]]) -> None:
+def _assert(
+    name: str,
+    pac: Learnable[Any, Any],
+    points: SearchStrategy[object] | None,
+    sizes: tuple[Int, Int | None],
+    examples: Iterable[Dataset[object, object]],
+    limits: Limits,
+    reference: Learner[Any, Any] | None = None,
+) -> None:
     __tracebackhide__ = True
-    if failure := search.run(examples):
-        raise AssertionError(failure.report)
+    law, problem, found = (LAWS | ONLY_ASSERTED)[name], as_problem(pac), list[Outcome]()
+    task = Task(law, Cases(problem, Wanted(law.labels), points, *sizes))
+    subject = Subject(problem.pac.learn_fn, problem, reference and Subject(reference, problem))
+    session = Session(subject, {name: task}, limits, datasets_in(examples))
+    session.run(lambda _, outcome: found.append(outcome), lambda *_: True)
+    if found[0].flaw:
+        raise AssertionError(found[0].report)
 
 
 def _learner(reference: Learner[X, Y]) -> Learner[X, Y]:
@@ -211,8 +206,8 @@ def _learner(reference: Learner[X, Y]) -> Learner[X, Y]:
     return reference
 
 
-def _check_two_classes(pac: PACTuple[X, bool]) -> None:
+def _check_two_classes(problem: Learnable[X, bool]) -> None:
     """Other labels are a misuse of the check, and no fault of the learner's."""
-    gen = mk_std_gen(0)
+    pac, gen = with_targets(problem), mk_std_gen(0)
     points = eval_rand(sample_from(300, pac.distribution), gen)
     holds(eval_rand(pac.generate_concept, gen), copies(points))
