@@ -21,8 +21,6 @@ from functools import partial
 from typing import Generic, NamedTuple, TypeAlias, TypeVar
 
 from pacfn.columns import Sample
-from pacfn.columns.forms import on_columns
-from pacfn.columns.labels import labelled, mistakes
 from pacfn.prelude import Int, checked, map, mean, not_, replicate, show, zip
 from pacfn.rand.monad import Do, Rand, do, fork
 from pacfn.rand.sequences import sequence
@@ -103,8 +101,3 @@ def output_data(pac: PACTuple[X, Y], n: Int, step: Int, max_m: Int) -> Do[str]:
     val = yield from sequence([estimate_delta(pac, m, n) for m in m_vals])
     both = zip(val, m_vals)
     return "".join(f"{m} {show(delta)}\n" for delta, m in both)
-
-
-# The article ends here. These lines let `map` label and check a whole array of points at once.
-on_columns.of_lambda_in(label_data)(labelled)
-on_columns.of(is_incorrect)(mistakes)

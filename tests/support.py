@@ -9,6 +9,7 @@ from scipy.stats import binom
 
 from pacfn import HalfLine, Hyperbox, Rand, eval_rand, is_in_interval, mk_std_gen
 from pacfn.lab import named_problem
+from pacfn.rand.tree import plan_of
 
 ROOT = Path(__file__).parents[1]
 GHC = json.loads((ROOT / "tests/data/ghc-results.json").read_text())
@@ -58,3 +59,7 @@ def closed_form_problem(row):
         case "widest gap, empty target":
             problem = named_problem("interval-widest-gap")
     return changed(problem, epsilon=row["epsilon"])
+
+
+def runs_on_arrays(dist):
+    return plan_of(dist).layout is not None

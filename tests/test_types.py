@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 
@@ -17,7 +18,7 @@ from returns.maybe import Maybe
 from returns.result import Result
 
 import pacfn as p
-from pacfn import bounds, lab, prelude, testing
+from pacfn import bounds, lab, pointfree, prelude, testing
 from pacfn.prelude import bind, compose, fmap, pipe
 
 @p.do
@@ -153,6 +154,36 @@ assert_type(table, lab.Problem[float, float])
 assert_type(p.eval_rand(lab.forecast(table), gen).sample_size(0.1).high, float)
 assert_type(lab.online_mistakes(pac, 9), p.Rand[Sequence[int]])
 assert_type(bounds.holdout_size(0.1, 0.1), int)
+
+target = p.is_in_interval(0.2, 0.7)
+five = pipe(p.random_float, pointfree.sample_from(5), fmap(pointfree.label_data(target)))
+assert_type(five, p.Rand[p.Sample[tuple[float, bool]]])
+assert_type(pipe(five, fmap(p.learn_interval)), p.Rand[Callable[[float], bool]])
+assert_type(pipe(five, fmap(pointfree.error_of(target))), p.Rand[float])
+assert_type(pipe(pac, pointfree.pac_evaluate(5)), p.Rand[bool])
+assert_type(pipe(named, pointfree.estimate_delta(5, 9)), p.Rand[float])
+assert_type(prelude.minimum(range(3)) + prelude.maximum(range(3)), int)
+
+@p.do
+def roll(n: int = 6) -> p.Do[int]:
+    return (yield from die(n))
+
+@p.do
+def rolls(*sizes: int) -> p.Do[int]:
+    return sum((yield from p.traverse(die, sizes)))
+
+@p.do
+def pair(one: int, other: str) -> p.Do[str]:
+    return other * (yield from die(one))
+
+assert_type((roll(), roll(n=20), rolls(4, 6)), tuple[p.Rand[int], p.Rand[int], p.Rand[int]])
+assert_type(pair(2, "a"), p.Rand[str])
+assert_type(p.eval_rand(lab.compare(table, Model(), [5], 9), gen)[0].ci_low, float)
+assert_type(testing.check_learner(Model, like=Model(), labels=("a", "b", "c"))["runs"].owed, bool)
+
+@testing.parametrize_with_laws([Model()], expected_failures={"refit": "why"}, features=3)
+def test_laws(model: Model, law: Callable[[Model], None]) -> None:
+    law(model)
 """
 
 # NumPy's own types hold Any, so these are checked without that rule.
@@ -198,19 +229,15 @@ BAD = [
     "p.learn_interval([('a', True)])",
     "lab.Problem(p.box_pac, bounds=[bounds.vc_lower(4)])",
     "p.traced(3)",
-    "p.choice(p.sample_from(3, p.random_float))",
-    "p.shuffle(p.sample_from(3, p.random_float))",
-    "p.sequence(p.sample_from(3, p.random_float))",
-    "p.traverse(p.fork, p.random_float)",
     "p.random_float()",
-    "lab.true_error(p.random_float, p.never, p.Constant('cat'))",
-    "lab.true_error(p.random_float, p.float_to_literal, p.never)",
     "pipe(p.random_point, fmap(p.float_to_literal))",
     "pipe(p.random_float, bind(p.float_to_literal))",
     "compose(p.learn_box, p.float_to_literal)",
     "p.fold_m(p.random_int, 0, ['a'])",
     "testing.assert_agrees(p.interval_pac, p.learn_box)",
-    "testing.check_learner(p.learn_box, labels=[-1, 0, 1])",
+    "testing.check_learner(p.learn_box, labels=3)",
+    "p.eval_rand(pipe(p.random_int(1, 6), pointfree.sample_from(5)), p.mk_std_gen(1))[0].upper()",
+    "pipe(p.random_point, pointfree.sample_from(5), fmap(pointfree.label_data(p.HalfLine(1))))",
     "lab.from_data([1.5], [True], p.learn_stump, 0.1, loss=lambda y, _: y.no_such_method())",
 ]
 
@@ -230,9 +257,10 @@ def by_mypy(folder):
         "good.py",
         "arrays.py",
         "bad.py",
+        "right_programs.py",
     ]
     ran = subprocess.run(command, cwd=folder, capture_output=True, text=True)
-    assert "checked 3 source files" in ran.stdout, ran
+    assert "checked 4 source files" in ran.stdout, ran
     found = [line.split(":", 2) for line in ran.stdout.splitlines() if ": error:" in line]
     return [(name, int(line), text) for name, line, text in found]
 
@@ -244,7 +272,7 @@ def by_pyright(folder):
     (folder / "pyrightconfig.json").write_text(json.dumps(settings))
     command = [PYRIGHT, "--outputjson", "--pythonpath", sys.executable]
     report = json.loads(subprocess.run(command, cwd=folder, capture_output=True).stdout)
-    assert report["summary"]["filesAnalyzed"] == 3
+    assert report["summary"]["filesAnalyzed"] == 4
     return [
         (os.path.basename(each["file"]), each["range"]["start"]["line"] + 1, each["message"])
         for each in report["generalDiagnostics"]
@@ -255,7 +283,8 @@ def by_pyright(folder):
 def test_a_users_file_passes_with_no_any_and_each_mismatch_is_rejected(check, tmp_path):
     (tmp_path / "good.py").write_text("# mypy: disallow-any-expr\n" + GOOD)
     (tmp_path / "arrays.py").write_text(WITH_NUMPY)
-    imports = "import pacfn as p; from pacfn import bounds, lab, testing"
+    shutil.copy(ROOT / "tests/release/right_programs.py", tmp_path)
+    imports = "import pacfn as p; from pacfn import bounds, lab, pointfree, testing"
     imports += "; from pacfn.prelude import bind, compose, fmap, pipe"
     (tmp_path / "bad.py").write_text("\n".join([imports, *BAD]))
     errors = check(tmp_path)

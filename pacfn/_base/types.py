@@ -1,7 +1,6 @@
 """Type variables and aliases that the whole package shares."""
 
-from collections.abc import Collection, Iterator
-from typing import Any, Protocol, TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -14,12 +13,3 @@ Y = TypeVar("Y")  # a label
 
 Int: TypeAlias = int | np.integer[Any]
 """A whole number as users may give it: Python's, or NumPy's."""
-
-
-class _NotRand(Protocol[A_co]):
-    def __iter__(self) -> Iterator[A_co]: ...
-    def __sizeof__(self) -> int: ...  # every object has this, but a `Rand` says that it has not
-
-
-Listed: TypeAlias = Collection[A] | Iterator[A] | _NotRand[A]
-"""Any iterable but a `Rand`, which is iterable only so that `yield from` can draw from it."""

@@ -25,7 +25,7 @@ from pacfn.cli.commands.vc import vc
 from pacfn.cli.writing import terminal
 from pacfn.lab.report.cautions import Caution
 
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode="markdown")
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
 _COMMANDS: tuple[tuple[str, Callable[..., None], str], ...] = (
     ("curve", curve, "interval --seed 42 --plot interval.png"),

@@ -1,8 +1,9 @@
 """Haskell's list functions. Each agrees with the Python in its docstring."""
 
+import builtins
 from collections.abc import Callable, Iterable, Sequence
 from math import fsum
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,17 +14,23 @@ from pacfn.columns.forms import on_columns, on_folds
 from pacfn.columns.records import held_apart, records
 from pacfn.columns.storage import Column, Flat, Lazy, Mask, Rows, pack
 
+_Number = TypeVar("_Number", bound=float)
 
-def fmap(f: Callable[[A], B], xs: Iterable[A]) -> Column[B]:
+
+def map(f: Callable[[A], B], xs: Iterable[A]) -> Column[B]:
     """`[f(x) for x in xs]`, by f's array form if it has one.
 
-    >>> fmap(abs, [-1.5, 2.0])
+    >>> map(abs, [-1.5, 2.0])
     [1.5, 2.0]
     """
     column = xs if type(xs) is Rows or type(xs) is Lazy else pack(xs)
     if column.size and (form := on_columns.find(f)) and (mapped := form(column)) is not None:
         return mapped
-    return pack([f(x) for x in column])  # `map` would take a StopIteration for the end
+    return pack([f(x) for x in column])  # Python's would take a StopIteration for the end
+
+
+fmap = map
+"""The same, for code that uses Python's own `map` too."""
 
 
 def repeated(value: A, n: int) -> Column[A]:
@@ -47,7 +54,7 @@ def transpose(rows: Iterable[Sequence[A]]) -> tuple[Column[A], ...]:
         raise TypeError(
             f"expected tuples, such as points in a plane or examples, got {brief(column[0])}"
         )
-    return tuple(map(pack, zip(*column, strict=True)))
+    return tuple(builtins.map(pack, zip(*column, strict=True)))
 
 
 def unzip(pairs: Iterable[tuple[A, B]]) -> tuple[Column[A], Column[B]]:
@@ -81,10 +88,10 @@ def concat(columns: Sequence[Column[A]]) -> Column[A]:
     columns = [column for column in columns if column] or columns[:1]
     if len(columns) == 1:
         return columns[0]
-    held = [each for each in map(held_apart, columns) if each]
+    held = [each for each in builtins.map(held_apart, columns) if each]
     if len(held) == len(columns) and len({(shape, len(fields)) for shape, fields in held}) == 1:
         by_field = zip(*(fields for _, fields in held), strict=True)
-        return records(held[0][0], tuple(map(concat, by_field)))
+        return records(held[0][0], tuple(builtins.map(concat, by_field)))
     if {type(column) for column in columns} <= {Flat, Lazy}:
         arrays = [column.array for column in columns]
         alike = len({array.dtype for array in arrays}) == 1
@@ -101,7 +108,7 @@ def mean(xs: Sequence[float]) -> float:
     return (int(np.count_nonzero(array)) if array.dtype.kind == "b" else fsum(column)) / column.size
 
 
-def ordered(xs: Iterable[float]) -> Column[float]:
+def ordered(xs: Iterable[_Number]) -> Column[_Number]:
     """`xs`, unless one is NaN, which has no place in an order."""
     column = pack(xs)
     if (column.array != column.array).any():
@@ -109,21 +116,21 @@ def ordered(xs: Iterable[float]) -> Column[float]:
     return column
 
 
-def minimum(xs: Sequence[float]) -> float:
+def minimum(xs: Sequence[_Number]) -> _Number:
     """`min(xs)`."""
     column = xs if type(xs) is Flat else pack(xs)
     return _extreme(column, column.array.argmin())
 
 
-def maximum(xs: Sequence[float]) -> float:
+def maximum(xs: Sequence[_Number]) -> _Number:
     """`max(xs)`."""
     column = xs if type(xs) is Flat else pack(xs)
     return _extreme(column, column.array.argmax())
 
 
-def _extreme(column: Column[float], place: np.intp) -> float:
+def _extreme(column: Column[_Number], place: np.intp) -> _Number:
     array = column.array
-    found: float = array.item(place)  # a NaN, if an array of floats has one
+    found: _Number = array.item(place)  # a NaN, if an array of floats has one
     if found != found or array.dtype.hasobject:
         return plain(ordered(column)[int(place)])
     return found

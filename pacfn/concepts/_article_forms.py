@@ -1,13 +1,17 @@
-"""The article's definitions on whole arrays, and as sets. Tests hold each to its original."""
+"""Faster forms of the article's definitions: on whole arrays, and as sets for exact error.
+
+Tests hold each to its definition. The last lines declare each only if that has not been edited.
+"""
 
 from collections.abc import Iterable, Sequence
 from functools import cache, reduce
 
 import numpy as np
 
+from pacfn._base.as_written import edited
 from pacfn.columns import Column, Flat, Mask, Rows
 from pacfn.columns.forms import on_columns, on_folds
-from pacfn.columns.labels import bit, bits
+from pacfn.columns.labels import bit, bits, labelled, mistakes
 from pacfn.columns.lists import fmap, unzip
 from pacfn.columns.records import held_apart
 from pacfn.columns.storage import compared
@@ -17,6 +21,7 @@ from pacfn.concepts.conjunctions import (
     Conjunction,
     Literal,
     LiteralVector,
+    eval_literal,
     float_to_literal,
     random_literal,
     update_literal,
@@ -25,19 +30,16 @@ from pacfn.concepts.conjunctions import (
 from pacfn.concepts.constants import always
 from pacfn.concepts.intervals import Interval
 from pacfn.concepts.shapes import between, factors, spans
-from pacfn.pac import Concept
+from pacfn.pac import Concept, is_incorrect, label_data
 from pacfn.rand.distributions.primitives import random_float
 from pacfn.rand.laws import Span
 from pacfn.rand.monad import draws_as
 from pacfn.rand.sequences import tuple_of
 
 _USED, _NEGATED, _UNUSED = Literal  # an Enum is slow to look up
-
-draws_as(random_point, tuple_of(random_float, random_float))
-draws_as(random_literal, random_float.map(float_to_literal))
+_INTERVAL_AS_WRITTEN = not edited(Interval.__call__)
 
 
-@on_columns.of(Interval.__call__)
 def _interval(c: Interval, vals: Column[float]) -> Column[bool]:
     return Flat(_inside(c, vals))
 
@@ -49,20 +51,17 @@ def _inside(c: Interval, vals: Column[float]) -> Mask:
     return inside
 
 
-@spans.of(Interval.__call__)
 def _interval_spans(c: Interval) -> list[Span]:
     return between((c.lower, False), (c.upper, True))
 
 
-@on_columns.of(Box.__call__)
 def _box(c: Box, points: Column[Point]) -> Column[bool] | None:
     xs, ys = unzip(points)
-    if type(c.x_interval) is type(c.y_interval) is Interval:  # the article's own, made short
+    if type(c.x_interval) is type(c.y_interval) is Interval and _INTERVAL_AS_WRITTEN:
         return Flat(_inside(c.x_interval, xs) & _inside(c.y_interval, ys))
     return all_hold((c.x_interval, c.y_interval), (xs, ys))
 
 
-@factors.of(Box.__call__)
 def _box_sides(c: Box) -> Sequence[Side]:
     return c.x_interval, c.y_interval
 
@@ -84,7 +83,6 @@ def all_hold(sides: Sequence[Side], axes: Sequence[Column[float]]) -> Column[boo
     return None if inside is None else Flat(inside)
 
 
-@on_columns.of(Conjunction.__call__)
 def _conjunction(c: Conjunction, vectors: Column[BoolVector]) -> Column[bool] | None:
     held = held_apart(vectors)
     if held is None or held[0].names or len(held[1]) != len(c.literals):
@@ -96,7 +94,6 @@ def _conjunction(c: Conjunction, vectors: Column[BoolVector]) -> Column[bool] | 
     return Flat(satisfied)
 
 
-@factors.of(Conjunction.__call__)
 def _conjunction_literals(c: Conjunction) -> Sequence[Concept[bool, bool]]:
     return [always if x is _UNUSED else bit if x is _USED else _negated for x in c.literals]
 
@@ -105,7 +102,6 @@ def _negated(x: bool) -> bool:
     return not bit(x)
 
 
-@on_folds.of(update_literal_vector)
 def _by_variable(literals: Iterable[Literal], vectors: Rows[BoolVector]) -> LiteralVector:
     # A value that comes twice in a row changes nothing more, and three runs settle any literal.
     return tuple(map(_after_runs, literals, map(_last_runs, vectors.fields)))
@@ -121,3 +117,24 @@ def _last_runs(column: Column[bool]) -> tuple[bool, ...]:
 @cache
 def _after_runs(literal: Literal, runs: tuple[bool, ...]) -> Literal:
     return reduce(update_literal, runs, literal)
+
+
+if not edited(label_data):
+    on_columns.of_lambda_in(label_data)(labelled)
+if not edited(is_incorrect):
+    on_columns.of(is_incorrect)(mistakes)
+if _INTERVAL_AS_WRITTEN:
+    on_columns.of(Interval.__call__)(_interval)
+    spans.of(Interval.__call__)(_interval_spans)
+if not edited(Box.__call__):
+    on_columns.of(Box.__call__)(_box)
+    factors.of(Box.__call__)(_box_sides)
+if not edited(random_point):
+    draws_as(random_point, tuple_of(random_float, random_float))
+if not edited(Conjunction.__call__, eval_literal):
+    on_columns.of(Conjunction.__call__)(_conjunction)
+    factors.of(Conjunction.__call__)(_conjunction_literals)
+if not edited(random_literal):
+    draws_as(random_literal, random_float.map(float_to_literal))
+if not edited(update_literal_vector, update_literal):
+    on_folds.of(update_literal_vector)(_by_variable)

@@ -18,13 +18,10 @@ from pacfn.concepts.constants import never
 from pacfn.concepts.intervals import get_positive_points
 from pacfn.concepts.shapes import ConceptClass
 from pacfn.pac import Concept, Dataset, Distribution, PACTuple, sample_from
-from pacfn.prelude import as_list, bit, foldr, pipe, zip_with
+from pacfn.prelude import Parameters, as_list, bit, foldr, pipe, zip_with
 from pacfn.rand.distributions.primitives import random_bool, random_float
 from pacfn.rand.monad import Do, do
 from pacfn.rand.sequences import vector_of
-
-BoolVector: TypeAlias = tuple[bool, ...]
-LiteralVector: TypeAlias = tuple["Literal", ...]
 
 
 class Literal(Enum):
@@ -34,6 +31,10 @@ class Literal(Enum):
 
     def __repr__(self) -> str:
         return f"Literal.{self.name}"
+
+
+BoolVector: TypeAlias = tuple[bool, ...]
+LiteralVector: TypeAlias = tuple[Literal, ...]
 
 
 # fmt: off
@@ -112,15 +113,10 @@ def learn_literal_expression(data_list: Dataset[BoolVector, bool]) -> Concept[Bo
 
 @final
 @dataclass(frozen=True)
-class Conjunction:
+class Conjunction(Parameters):
     """What `satisfies_literal` gives."""
 
     literals: LiteralVector
-
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "literals", tuple(self.literals))
-        if strange := [each for each in self.literals if type(each) is not Literal]:
-            raise TypeError(f"expected literals such as Literal.USED, got {strange[0]!r}")
 
     def __call__(self, bools: BoolVector) -> bool:
         literals = self.literals

@@ -84,11 +84,11 @@ class Fitted(Generic[Y]):
                 raise
             own, asking = self.training.points.take(slice(1)), partial(ask, self)
             if fails(asking, own):  # as five nearest neighbours do, given three examples
-                return instead(self.training.stand_in(error, ask, own), points)
+                return instead(self.training.fallback(error, ask, own), points)
             rows = failing_rows(asking, points, own[0])
             if not len(rows):
                 raise
-            fallback = self.training.stand_in(error, ask, points.take(rows))
+            fallback = self.training.fallback(error, ask, points.take(rows))
         rest = np.setdiff1d(np.arange(len(points)), rows)
         others = [(rest, ask(self, points.take(rest)))] if len(rest) else []
         return scatter([(rows, instead(fallback, points.take(rows))), *others])

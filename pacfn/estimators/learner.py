@@ -146,7 +146,7 @@ class Estimator:
             with quietly() if alone else nullcontext():
                 fitted = self._fit(points, labels, model)
         except Exception as error:
-            instead = training.stand_in(error, Fitted.predict, points.take(slice(1)))
+            instead = training.fallback(error, Fitted.predict, points.take(slice(1)))
             return Constant(labels[0]) if alone else instead
         knows_no_other = alone and len(getattr(fitted.estimator, "classes_", ())) == 1
         return Constant(labels[0]) if knows_no_other else replace(fitted, training=training)

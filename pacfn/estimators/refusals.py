@@ -28,7 +28,7 @@ _MORE = (100, 1000)  # examples, in the larger samples that are tried
 @final
 @dataclass(frozen=True)
 class Refused(Generic[Y]):
-    """What stands in for a model that refused its sample: the commonest label, or the mean."""
+    """The answer for a model that refused its sample: the commonest label, or the mean."""
 
     label: Y
     why: str
@@ -65,7 +65,7 @@ class Training(NamedTuple, Generic[Y, _Model]):
     """Whether the labels are amounts, and not classes."""
     refusals: Refusals
 
-    def stand_in(
+    def fallback(
         self, error: Exception, ask: Callable[[_Model, Column[object]], object], at: Column[object]
     ) -> Refused[Y]:
         """What to predict where `ask` raised `error`. Unless it is a refusal, it is raised."""

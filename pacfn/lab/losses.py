@@ -8,7 +8,8 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from typing import NamedTuple, SupportsFloat, TypeAlias, TypeVar, cast
+from dataclasses import dataclass
+from typing import SupportsFloat, TypeAlias, TypeVar, cast
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from pacfn._base import checks
 from pacfn._base.checks import brief, is_function
 from pacfn._base.quiet import quietly
 from pacfn._base.types import A, X, Y
+from pacfn._old_pickles.by_name import ByName
 from pacfn.columns import Array, Column
 from pacfn.columns.labels import as_array, classify, mean_of
 from pacfn.columns.lists import unzip
@@ -38,7 +40,8 @@ UNDEFINED = math.nan
 """The loss where there is none, as AUC has none on one class. Such a trial is left out."""
 
 
-class Limits(NamedTuple):
+@dataclass(frozen=True, kw_only=True)
+class Limits(ByName):
     """The least and the greatest value that a figure can take."""
 
     low: float = -math.inf
@@ -50,8 +53,9 @@ class Limits(NamedTuple):
         """`value` as a float, if it can be an ε."""
         return (checks.fraction if self.open else checks.positive)("epsilon", value)
 
-    def clip(self, value: float) -> float:
-        return max(self.low, min(value, self.high))
+    @property
+    def are_of_a_share(self) -> bool:
+        return (self.low, self.high) == (0, 1)
 
 
 class Loss(ABC):
@@ -59,7 +63,7 @@ class Loss(ABC):
     """What results call it."""
     limits = Limits()
     counts_mistakes = False
-    """Whether it is the share of the labels that are wrong, so that a test set's luck is known."""
+    """Whether it is the share of the labels that are wrong, whose standard error is known."""
 
     @abstractmethod
     def __call__(self, hypothesis: Concept[X, Y], examples: Dataset[X, Y]) -> float:
@@ -105,7 +109,7 @@ class Loss(ABC):
 class ErrorRate(Loss):
     """The article's loss: the share of the examples that are wrong."""
 
-    terms, limits, counts_mistakes = Terms(), Limits(0.0, 1.0, open=True), True
+    terms, limits, counts_mistakes = Terms(), Limits(low=0.0, high=1.0, open=True), True
 
     def __call__(self, hypothesis: Concept[X, Y], examples: Dataset[X, Y]) -> float:
         return error_of(hypothesis, examples)

@@ -150,7 +150,7 @@ def terms_of(problem: Problem[X, Y]) -> Terms:
     flips = ", noise by example" if callable(noise) else f", noise {noise:g}" if noise else ""
     if noise and problem.noisy_test:
         flips += " in training and test"
-    return quantity.loss.terms._replace(quantity=quantity.name, noise=flips)
+    return replace(quantity.loss.terms, quantity=quantity.name, noise=flips)
 
 
 def surviving(problem: Problem[X, Y], bounds: Sequence[Bound]) -> tuple[Bound, ...]:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import ClassVar, Generic
 
@@ -58,8 +58,8 @@ class _Difference(Quantity[X, Y]):
 
     @property
     def limits(self) -> Limits:
-        low, high, _ = own = self.loss.limits
-        return own._replace(low=low - high, high=high - low)
+        own = self.loss.limits
+        return replace(own, low=own.low - own.high, high=own.high - own.low)
 
     def in_theory(self, claims: Iterable[A]) -> tuple[A, ...]:
         return ()
@@ -94,8 +94,8 @@ class Excess(_Difference[X, Y]):
         rival = concept_from("best_in_class must return", self.best(untraced(target)))
         least, error = score(traced_like(target, rival)), score(hypothesis)
         if self.loss.counts_mistakes:
-            luck = _BEATEN * math.sqrt((error + least) / test_size)
-            if error < least - 1e-9 - luck:
+            margin = _BEATEN * math.sqrt((error + least) / test_size)
+            if error < least - 1e-9 - margin:
                 checks.warn(
                     "a hypothesis has less error than best_in_class's, so that is not the best"
                 )

@@ -20,8 +20,7 @@ from pacfn.columns import Column, Flat, Sample
 from pacfn.columns import pack as as_list
 from pacfn.columns.forms import on_columns
 from pacfn.columns.labels import bit, holds
-from pacfn.columns.lists import fmap as map
-from pacfn.columns.lists import foldr, maximum, mean, minimum, unzip
+from pacfn.columns.lists import foldr, map, maximum, mean, minimum, unzip
 from pacfn.columns.parameters import Parameters
 from pacfn.columns.storage import Repeated
 from pacfn.prelude.guards import checked

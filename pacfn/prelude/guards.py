@@ -1,5 +1,6 @@
 """`@checked`: the checks around the article's functions, kept here so that those stay short."""
 
+import inspect
 from collections.abc import Callable, Iterable
 from functools import lru_cache, partial, wraps
 from typing import TypeAlias, TypeVar, cast
@@ -10,7 +11,7 @@ from pacfn.columns import Rows, pack
 from pacfn.columns.labels import label, labels_in
 from pacfn.learners import Learn, TrialAware, in_trial, learnable_size
 from pacfn.rand.monad import Rand, current_gen
-from pacfn.rand.sequences import sample_size
+from pacfn.rand.sequences import ALWAYS_FITS, sample_size
 from pacfn.rand.stdgen import StdGen
 
 F = TypeVar("F", bound=Callable[..., object])
@@ -19,9 +20,12 @@ _Pac: TypeAlias = tuple[Rand[X], Rand[Callable[[X], Y]], Learn[X, Y], float]
 
 
 def checked(body: F) -> F:
-    """The same function, with its guard below: early errors, packing, and a learner's coins."""
-    if (guard := _GUARDS.get(body.__name__)) is None:
-        raise TypeError(f"@checked has checks only for {', '.join(_GUARDS)}; leave it off")
+    """The same function, with its guard below: early errors, packing, and a learner's coins.
+
+    The guard goes by the names of the parameters. A function that has others is left as it is.
+    """
+    if (guard := _GUARDS.get(" ".join(inspect.signature(body).parameters))) is None:
+        return body
 
     @wraps(body)
     def guarded(*args: object, **kwargs: object) -> object:
@@ -32,22 +36,35 @@ def checked(body: F) -> F:
     return cast("F", guarded)
 
 
-def _sample_from(body: Callable[..., object], m: int, dist: Rand[X]) -> object:
-    return _made_once(body, sample_size(m, dist), dist)
+def _sample_from(body: Callable[..., Rand[A]], m: int, dist: Rand[X]) -> Rand[A]:
+    m = sample_size(m, dist, drawing=False)
+    return _within_the_limit(m, dist, _made_once(body, m, dist))
+
+
+def _within_the_limit(m: int, points: Rand[X], made: Rand[A]) -> Rand[A]:
+    """Only a draw shows how wide a point is. Where that can matter, it is checked at the run."""
+    if m <= ALWAYS_FITS:
+        return made
+    return Rand.from_value(m).map(partial(sample_size, dist=points)).bind(partial(_second, made))
+
+
+def _second(made: Rand[A], _: object) -> Rand[A]:
+    return made
 
 
 @lru_cache(maxsize=2)  # every trial of a run asks for the same two samples
-def _made_once(body: Callable[..., object], m: int, dist: Rand[object]) -> object:
+def _made_once(body: Callable[..., Rand[A]], m: int, dist: Rand[object]) -> Rand[A]:
     return body(m, dist)
 
 
 def _label_data(
     body: Callable[..., Iterable[tuple[X, Y]]], concept: Callable[[X], Y], data_list: Iterable[X]
 ) -> object:
-    examples = body(concept, points := pack(data_list))
-    labels = examples.fields[1] if type(examples) is Rows else pack([])  # none, of no points
-    same = (checked_labels := labels_in(labels)) is labels and points.size
-    return examples if same else Rows((points, checked_labels))
+    examples = body(concept, pack(data_list))
+    if type(examples) is not Rows:
+        return examples or Rows((pack([]), pack([])))
+    labels = labels_in(examples.fields[-1])
+    return examples if labels is examples.fields[-1] else Rows((*examples.fields[:-1], labels))
 
 
 def _is_incorrect(body: Callable[..., A], concept: Callable[[X], Y], example: tuple[X, Y]) -> bool:
@@ -70,9 +87,12 @@ def _estimate_delta(body: Callable[..., A], pac: _Pac[X, Y], m: int, n: int) -> 
     return body(*_problem(pac, m), checks.trial_count(n))
 
 
-def _output_data(body: Callable[..., A], pac: _Pac[X, Y], n: int, step: int, max_m: int) -> A:
+def _output_data(
+    body: Callable[..., Rand[A]], pac: _Pac[X, Y], n: int, step: int, max_m: int
+) -> Rand[A]:
     sizes = checks.sizes_up_to(max_m, step, n)
-    return body(_problem(pac, sizes[-1])[0], n, sizes.step, sizes.stop - 1)
+    pac, largest = _problem(pac, sizes[-1])
+    return _within_the_limit(largest, pac[0], body(pac, n, sizes.step, sizes.stop - 1))
 
 
 def _problem(pac: _Pac[X, Y], m: int) -> tuple[_Pac[X, Y], int]:
@@ -80,14 +100,14 @@ def _problem(pac: _Pac[X, Y], m: int) -> tuple[_Pac[X, Y], int]:
         raise TypeError(f"expected a PACTuple (a Problem's is its .pac), got {checks.brief(pac)}")
     distribution, generate_concept, learn_fn, epsilon = pac
     pac = distribution, generate_concept, learn_fn, checks.fraction("epsilon", epsilon)
-    return pac, learnable_size(sample_size(m, distribution), learn_fn)
+    return pac, learnable_size(sample_size(m, distribution, drawing=False), learn_fn)
 
 
 _GUARDS: dict[str, Callable[..., object]] = {
-    "sample_from": _sample_from,
-    "label_data": _label_data,
-    "is_incorrect": _is_incorrect,
-    "pac_evaluate": _pac_evaluate,
-    "estimate_delta": _estimate_delta,
-    "output_data": _output_data,
+    "m dist": _sample_from,
+    "concept data_list": _label_data,
+    "concept example": _is_incorrect,
+    "pac m": _pac_evaluate,
+    "pac m n": _estimate_delta,
+    "pac n step max_m": _output_data,
 }

@@ -1,31 +1,31 @@
 """The rest of Haskell's Control.Monad, for `Rand`. Each draws in the order that Haskell does."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from itertools import compress
 
 from returns.result import Result
 
 from pacfn._base.checks import each_of, listed
-from pacfn._base.types import A, B, C, Listed
+from pacfn._base.types import A, B, C
 from pacfn.columns import Items
 from pacfn.rand.monad import Rand
 from pacfn.rand.sequences import sequence, traverse, tuple_of
 from pacfn.rand.tree import Attempt, Bare, Fold, plan_of
 
 
-def fold_m(f: Callable[[B, A], Rand[B]], start: B, xs: Listed[A]) -> Rand[B]:
+def fold_m(f: Callable[[B, A], Rand[B]], start: B, xs: Iterable[A]) -> Rand[B]:
     """`fold_m(f, start, [x, *rest]) == f(start, x).bind(lambda b: fold_m(f, b, rest))`"""
     return Rand(Bare(Fold(function=f, first=start, items=tuple(listed(xs)))))
 
 
-def filter_m(f: Callable[[A], Rand[bool]], xs: Listed[A]) -> Rand[Sequence[A]]:
+def filter_m(f: Callable[[A], Rand[bool]], xs: Iterable[A]) -> Rand[Sequence[A]]:
     """`filter_m(f, xs) == traverse(f, xs).map(lambda keep: list(compress(xs, keep)))`"""
     items = listed(xs)
     return traverse(f, items).map(partial(_kept, items))
 
 
-def zip_with_m(f: Callable[[A, B], Rand[C]], xs: Listed[A], ys: Listed[B]) -> Rand[Sequence[C]]:
+def zip_with_m(f: Callable[[A, B], Rand[C]], xs: Iterable[A], ys: Iterable[B]) -> Rand[Sequence[C]]:
     """`zip_with_m(f, xs, ys) == sequence([f(x, y) for x, y in zip(xs, ys)])`"""
     return sequence([f(x, y) for x, y in zip(each_of(xs), each_of(ys), strict=False)])
 

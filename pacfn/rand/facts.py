@@ -35,10 +35,6 @@ def law_of(dist: Rand[object]) -> Law:
     return settled(plan_of(dist).law)
 
 
-def runs_on_arrays(dist: Rand[object]) -> bool:
-    return plan_of(dist).layout is not None
-
-
 def constant_of(dist: Rand[object]) -> Maybe[object]:
     """The value of `Rand.from_value(value)`, and `Nothing` for any other distribution."""
     node = plan_of(dist).node

@@ -12,14 +12,12 @@ may nest far deeper than Python's own calls can.
 import gc
 import math
 import sys
-from collections import Counter
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
-from dataclasses import fields
 from functools import partial
 from itertools import product
 from types import ModuleType
-from typing import Any, NamedTuple, TypeAlias, assert_never, cast
+from typing import Any, TypeAlias, assert_never, cast
 
 from returns.result import Failure
 
@@ -29,7 +27,8 @@ from pacfn.rand.laws import Finite, atoms
 from pacfn.rand.merging import Weighted, key_of, merged
 from pacfn.rand.monad import Rand
 from pacfn.rand.replay import DESCEND, Inside, Looping, Raised, Replay, result_of, walking
-from pacfn.rand.snapshots import Snapshot, Unreadable, same
+from pacfn.rand.sharing import Changed, Part, Parts, Work, code_of, name_of
+from pacfn.rand.snapshots import same
 from pacfn.rand.tree import (
     Attempt,
     Bind,
@@ -42,7 +41,6 @@ from pacfn.rand.tree import (
     Map,
     Mix,
     Plan,
-    Planned,
     Pure,
     Scaled,
     Steps,
@@ -52,12 +50,9 @@ from pacfn.rand.tree import (
 MAX_PATHS = 300_000  # through one part, before its equal values are merged
 MAX_STEPS = 2_000_000  # nodes met and values made, in all
 _STEP_BYTES = 256  # of a value that is kept, which count as one step more
-_STEP_VALUES = 8  # of a snapshot that is taken, likewise
 _MAX_WAITING = 100_000  # pieces of work. A part inside another makes three at most.
 _UNLIKELIEST = 1e-300  # of a path; a loop with no end gets there soon
-_COMPARED = 10_000_000  # values, after which one function's large snapshot is compared less often
 
-_Work: TypeAlias = Generator["_Work[Any]", Any, A]
 _Shared: TypeAlias = Weighted | None
 """A part's merged values, or None if they cannot be shared."""
 
@@ -73,8 +68,8 @@ def list_all(plan: Plan, steps: float) -> Weighted | None:
         except StopIteration as done:
             result = done.value
             waiting.pop()
-        except _Changed as changed:
-            search = _Search(search.steps, search.in_context | {changed.args[0]})
+        except Changed as changed:
+            search = _Search(search.steps, search.parts.in_context | {changed.args[0]})
             waiting, result = [search.every(plan)], None
         except _TooMany:
             break
@@ -89,35 +84,16 @@ class _Rejected(BaseException):
     """A `such_that` turns down the value of this path."""
 
 
-class _Changed(BaseException):
-    """A shared part has changed something, so the search must start again without sharing it."""
-
-
-class _Part(NamedTuple):
-    """A part that may be shared, as it stands now."""
-
-    key: object
-    """The same for two parts that are certain to give the same values."""
-    own: object
-    """The same, for its own function alone."""
-    watched: tuple[tuple[object, Snapshot], ...]
-    """The code in it that could change something, each with a snapshot of what that is."""
-
-
 class _Search:
     def __init__(self, steps: int, in_context: set[object]) -> None:
         self.steps = steps
-        self.in_context = in_context
-        """Code that changes what it reads, or of which no snapshot can be taken."""
         self._unshared: set[object] = set()
-        """Code that has given a changeable value. Trying it at each level would double the work."""
+        """Code whose values could be changed in place. To try it again would double the work."""
         self._known: dict[object, Any] = {}
         self._open: set[object] = set()
-        self._parts: dict[Plan, _Part | None] = {}  # emptied whenever a variable may have changed
-        self._numbers: dict[object, int] = {}  # a short name for each long key
-        self._compared, self._skipped = Counter[object](), Counter[object]()
+        self.parts = Parts(in_context, self._spend, self._fixed)
 
-    def every(self, plan: Plan, part: _Part | None = None) -> _Work[Weighted]:
+    def every(self, plan: Plan, part: Part | None = None) -> Work[Weighted]:
         found: Weighted = (yield self._shared(plan)) or (yield self._paths(plan, Replay(), part))
         return found
 
@@ -129,7 +105,7 @@ class _Search:
     def _keep(self, value: object) -> None:
         self._spend(_bytes_in(value) // _STEP_BYTES)
 
-    def _once(self, key: object, work: Callable[..., _Work[A]], *args: object) -> _Work[A]:
+    def _once(self, key: object, work: Callable[..., Work[A]], *args: object) -> Work[A]:
         if key not in self._known:
             if key in self._open:  # it leads back to itself, so it can go on for ever
                 raise _TooMany
@@ -138,70 +114,26 @@ class _Search:
         found: A = self._known[key]
         return found
 
-    # Which parts are shared
-
-    def _part(self, plan: Plan) -> _Work[_Part | None]:
-        if plan in self._parts:
-            return self._parts[plan]
-        node, found = plan.node, None
-        if type(node) is Draw and (type(plan.law) is not Finite or (yield from self._fixed(plan))):
-            return _Part(plan, None, ())
-        held = [Rand(plan)] if type(node) is Draw else [getattr(node, f.name) for f in fields(node)]
-        children, inner = [] if type(node) is Draw else _take_children(held), list[_Part | None]()
-        for child in children:
-            inner.append((yield self._part(plan_of(child))))
-        if (code := _name_of(plan)) not in self.in_context and None not in inner:
-            try:
-                snapshot = Snapshot(*held)
-            except Unreadable:
-                self.in_context.add(_code_of(plan))
-            else:
-                self._spend(len(snapshot.key) // _STEP_VALUES)
-                own, parts = self._number(snapshot.key), cast("list[_Part]", inner)
-                watched = [each for part in parts for each in part.watched]
-                watched += [(code, snapshot)] if snapshot.changeable else []
-                key = self._number((type(node), own, *[part.key for part in parts]))
-                found = _Part(key, own, tuple(dict.fromkeys(watched)))
-        self._parts[plan] = found
-        return found
-
-    def _fixed(self, plan: Plan) -> _Work[_Shared]:
+    def _fixed(self, plan: Plan) -> Work[_Shared]:
         """The values of a choice from a list, unless one of them could be changed in place."""
-        return self._once(plan, self._of_node, plan, _Part(plan, None, ()))
+        return self._once(plan, self._of_node, plan, Part(plan, None, ()))
 
-    def _number(self, key: object) -> int:
-        return self._numbers.setdefault(key, len(self._numbers))
-
-    def _check(self, part: _Part | None, last: bool = False) -> None:
-        """Start again if the part's code, which has just run, changed anything that it reads."""
-        for code, snapshot in part.watched if part else ():
-            self._skipped[code] += 1
-            if (
-                last
-                or self._compared[code] < _COMPARED
-                or self._skipped[code] > snapshot.changeable
-            ):
-                self._compared[code] += snapshot.changeable
-                self._skipped[code] = 0
-                if snapshot.has_changed():
-                    raise _Changed(code)
-
-    def _applied(self, f: Callable[[Any], object], pairs: Weighted, part: _Part) -> Iterator[Any]:
+    def _applied(self, f: Callable[[Any], object], pairs: Weighted, part: Part) -> Iterator[Any]:
         for x, weight in pairs:
             yield x if type(x) is Raised else result_of(f, x), weight
             if part.watched:
-                self._check(part)
+                self.parts.check(part)
 
     # Listing a part from the lists of its own parts
 
-    def _shared(self, plan: Plan) -> _Work[_Shared]:
-        if (code := _code_of(plan)) in self._unshared or not (part := (yield self._part(plan))):
+    def _shared(self, plan: Plan) -> Work[_Shared]:
+        if (code := code_of(plan)) in self._unshared or not (part := (yield self.parts.of(plan))):
             return None
         if (found := (yield from self._once(part.key, self._of_node, plan, part))) is None:
             self._unshared.add(code)
         return found
 
-    def _of_node(self, plan: Plan, part: _Part) -> _Work[_Shared]:
+    def _of_node(self, plan: Plan, part: Part) -> Work[_Shared]:
         """From its parts' lists where that is quicker, and otherwise path by path."""
         node, pairs = plan.node, cast("_Shared", None)
         match node:
@@ -211,12 +143,12 @@ class _Search:
                 if source := (yield self._shared(plan_of(node.source))):
                     self._spend(len(source))
                     pairs = merged(self._applied(node.function, source, part), self._keep)
-                    self._check(part, last=True)
+                    self.parts.check(part, last=True)
                     return pairs
             case Bind():
                 if source := (yield self._shared(plan_of(node.source))):
                     pairs = yield from self._bound(source, node.function, part, part.own)
-                    self._check(part, last=True)
+                    self.parts.check(part, last=True)
                     return pairs
             case Fold():
                 pairs = yield from self._folded(node, part)
@@ -227,7 +159,7 @@ class _Search:
             case _:
                 assert_never(node)
         pairs = pairs or merged((yield self._paths(plan, Replay(), part, only_shared=True)))
-        self._check(part, last=True)
+        self.parts.check(part, last=True)
         return pairs
 
     def _listed(self, plan: Plan) -> Weighted:
@@ -237,8 +169,8 @@ class _Search:
         return list(zip(listed.values, listed.weights.tolist(), strict=True))
 
     def _bound(
-        self, pairs: Weighted, function: Callable[[Any], object], part: _Part, key: object
-    ) -> _Work[_Shared]:
+        self, pairs: Weighted, function: Callable[[Any], object], part: Part, key: object
+    ) -> Work[_Shared]:
         found: Weighted = []
         for x, weight in pairs:
             after = yield from self._once((key, key_of(x)), self._after, function, x, part)
@@ -250,14 +182,14 @@ class _Search:
         self._spend(0, len(pairs))
         return pairs
 
-    def _after(self, function: Callable[[Any], object], x: object, part: _Part) -> _Work[_Shared]:
+    def _after(self, function: Callable[[Any], object], x: object, part: Part) -> Work[_Shared]:
         plan = x if type(x) is Raised else result_of(lambda: plan_of(function(x)))
-        self._check(part)
-        if len(self._parts) > _MAX_WAITING:  # or they would keep every plan that was ever made
-            self._parts.clear()
+        self.parts.check(part)
+        if len(self.parts.known) > _MAX_WAITING:  # or they would keep every plan that was ever made
+            self.parts.known.clear()
         return (yield from self._shared(plan)) if isinstance(plan, Plan) else merged([(plan, 1.0)])
 
-    def _folded(self, node: Fold, part: _Part) -> _Work[_Shared]:
+    def _folded(self, node: Fold, part: Part) -> Work[_Shared]:
         pairs = merged([(node.first, 1.0)])
         for done, item in enumerate(node.items, 1):
             if not pairs:
@@ -271,7 +203,7 @@ class _Search:
                 raise _TooMany
         return pairs
 
-    def _product(self, node: InTurn) -> _Work[_Shared]:
+    def _product(self, node: InTurn) -> Work[_Shared]:
         lists: list[Weighted] = []
         for part in node.parts if node.times else ():
             pairs = yield self._shared(plan_of(part))
@@ -289,8 +221,8 @@ class _Search:
     # Listing a part path by path
 
     def _paths(
-        self, plan: Plan, replay: Replay, part: _Part | None, only_shared: bool = False
-    ) -> _Work[Weighted]:
+        self, plan: Plan, replay: Replay, part: Part | None, only_shared: bool = False
+    ) -> Work[Weighted]:
         """Each path's value and probability. If `only_shared`, it stops at one that is not."""
         found: Weighted = []
         long = 20
@@ -299,7 +231,7 @@ class _Search:
                 value, weight = yield from self._path(plan, replay)
             except _Rejected:
                 continue
-            self._check(part)
+            self.parts.check(part)
             found.append((value, weight))
             self._spend(_bytes_in(value) // _STEP_BYTES, len(found))
             if only_shared and key_of(value) is None:
@@ -309,7 +241,7 @@ class _Search:
                 yield self._paths(plan, Looping(choices[:-4], choices[-16:-4]), part)
         return found
 
-    def _path(self, plan: Plan, replay: Replay) -> _Work[tuple[object, float]]:
+    def _path(self, plan: Plan, replay: Replay) -> Work[tuple[object, float]]:
         weight, ways, errors, stale = 1.0, [], [], False
         with closing(walking(Rand(plan))) as path:
             met, whole = next(path), True
@@ -323,18 +255,18 @@ class _Search:
                 if type(answer) in (Raised, Failure):
                     errors.append((met, answer, key_of(answer)))
                 # Once the path is inside users' code, each step may change a variable.
-                if stale := stale or (type(answer) is Inside and _code_of(met) is not met):
-                    self._parts.clear()
+                if stale := stale or (type(answer) is Inside and code_of(met) is not met):
+                    self.parts.known.clear()
                 try:
                     met, whole = path.send(answer), False
                 except StopIteration as done:
                     for source, error, key in errors:  # a handler may add to a shared exception
                         if key_of(error) != key:
-                            raise _Changed(_name_of(source)) from None
+                            raise Changed(name_of(source)) from None
                     return done.value, weight
         raise _TooMany
 
-    def _ways_in(self, plan: Plan) -> _Work[Weighted]:
+    def _ways_in(self, plan: Plan) -> Work[Weighted]:
         """The ways to go through a part whose values must be made afresh on each path."""
         node = plan.node
         if isinstance(node, Draw) and isinstance(plan.law, Finite):
@@ -342,7 +274,7 @@ class _Search:
         if isinstance(node, Draw | Scaled):
             return self._listed(plan)
         # Tries are alike, and so can be summed, only if none changes anything.
-        if not isinstance(node, Filter) or (part := (yield self._part(plan))) is None:
+        if not isinstance(node, Filter) or (part := (yield self.parts.of(plan))) is None:
             return [(DESCEND, 1.0)]
         chance = yield from self._once(("tries", part.key), self._acceptance, node, part)
         if not chance:
@@ -350,42 +282,14 @@ class _Search:
         gives_up = max(0.0, 1 - chance) ** node.tries
         return [(Inside(_accepted), (1 - gives_up) / chance), (Raised(node.give_up()), gives_up)]
 
-    def _acceptance(self, node: Filter, part: _Part) -> _Work[float]:
+    def _acceptance(self, node: Filter, part: Part) -> Work[float]:
         """The chance that one try is the last: its value is accepted, or it raises."""
         pairs = yield self.every(plan_of(node.source), part)
         self._spend(len(pairs))
         verdicts = self._applied(lambda x: bool(node.predicate(x)), pairs, part)
         chance = math.fsum(weight for accepted, weight in verdicts if accepted)
-        self._check(part, last=True)
+        self.parts.check(part, last=True)
         return chance
-
-
-def _take_children(held: list[Any]) -> list[Planned]:
-    """Take the parts of a node out of the list of its fields."""
-    children: list[Planned] = []
-    for at, value in enumerate(held):
-        parts = value if type(value) is tuple else (value,)
-        if parts and all(isinstance(part, Planned) for part in parts):
-            children += parts
-            held[at] = len(parts)
-    return children
-
-
-def _name_of(plan: Plan) -> object:
-    """What a part has in common with itself on another path, where it may be made anew."""
-    code = _code_of(plan)
-    return (type(plan.node), type(getattr(plan.node, "value", None))) if code is plan else code
-
-
-def _code_of(plan: Plan) -> object:
-    """A name for the code in a node; the plan itself if it has none."""
-    node = plan.node
-    if type(node) is Block:
-        return node.name
-    f = getattr(node, "function", None) or getattr(node, "predicate", None)
-    while type(f) is partial:
-        f = f.func
-    return plan if f is None else (type(node), getattr(f, "__code__", type(f)))
 
 
 def _bytes_in(value: object) -> int:

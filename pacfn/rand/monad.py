@@ -5,7 +5,7 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable, Generator
 from functools import partial, wraps
-from typing import TYPE_CHECKING, Any, ParamSpec, TypeAlias, cast, overload
+from typing import TYPE_CHECKING, Any, Never, ParamSpec, Protocol, TypeAlias, cast, overload
 
 from returns.interfaces.container import Container1
 from returns.primitives.container import BaseContainer
@@ -93,15 +93,13 @@ class Rand(BaseContainer, Planned, SupportsKind1[_AnyRand, A_co], Container1[A_c
             raise not_a_list()
         return value
 
-    if TYPE_CHECKING:
-        __sizeof__: None  # type: ignore[assignment]  # so that it is not `Listed`
-    else:
+    if not TYPE_CHECKING:
 
         def __call__(self, *args: object, **kwargs: object) -> None:
             raise TypeError(
                 f"{self!r} is a distribution, and cannot be called. Draw from it with "
                 "`yield from dist` in a @do block, or with eval_rand(dist, gen). A @do block that "
-                "needs no arguments is already a Rand, so it takes no brackets"
+                "has no parameters is already a Rand, so it takes no brackets"
             )
 
     def __bool__(self) -> bool:
@@ -220,14 +218,25 @@ def fork(dist: Rand[A]) -> Rand[A]:
     return Rand(Bare(Fork(dist), plan.values))
 
 
+class _TakesOne(Protocol[P, A_co]):
+    """A block that can be given an argument. It may have a default, and so need none."""
+
+    @overload
+    def __call__(self, *args: P.args, **kwargs: P.kwargs) -> Do[A_co]: ...
+    @overload
+    def __call__(self, first: Never, /) -> object: ...  # type: ignore[overload-cannot-match]  # a block must fit both
+
+
+@overload
+def do(block: _TakesOne[P, A]) -> Callable[P, Rand[A]]: ...  # type: ignore[overload-overlap]  # such a block can also be called with nothing
 @overload
 def do(block: Callable[[], Do[A]]) -> Rand[A]: ...
 @overload
-def do(block: Callable[P, Do[A]]) -> Callable[P, Rand[A]]: ...  # type: ignore[overload-cannot-match]  # it does match blocks that need arguments
+def do(block: Callable[P, Do[A]]) -> Callable[P, Rand[A]]: ...  # type: ignore[overload-cannot-match]  # it does match blocks that need several
 def do(block: Callable[..., Do[A]]) -> Rand[A] | Callable[..., Rand[A]]:
     """Haskell's `do`, with `x = yield from d` for `x <- d`.
 
-    A block that needs no arguments is a `Rand`; any other is a function to one.
+    A block with no parameters is a `Rand`; any other is a function to one.
     """
     if not inspect.isgeneratorfunction(inspect.unwrap(block)):
         raise TypeError(f"@do needs a function that uses `yield from`, got {block!r}")
@@ -242,9 +251,7 @@ def do(block: Callable[..., Do[A]]) -> Rand[A] | Callable[..., Rand[A]]:
 
     # The result takes the block's name, so tell pickle where under it `start` is found.
     start.__module__ = to_rand.__module__
-    try:
-        inspect.signature(block).bind()
-    except TypeError:
+    if inspect.signature(block).parameters:
         start.__qualname__ = f"{to_rand.__qualname__}._start"
         vars(to_rand)["_start"] = start
         return to_rand

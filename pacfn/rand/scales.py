@@ -35,7 +35,7 @@ class Scale:
         self.first, self.last = first, last
 
     def value(self, index: int, wanted: Iterable[float] = ()) -> object:
-        """The value at an index. One of `wanted` stands in for it, if that is its index too."""
+        """The value at an index. If one of `wanted` has the same index, it is given instead."""
         return index
 
     def index_of(self, number: float) -> int | None:

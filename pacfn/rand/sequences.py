@@ -1,11 +1,11 @@
 """Several draws in a row, as a sequence or as a tuple."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from typing import Any, TypeVar, overload
 
 from pacfn._base import checks
-from pacfn._base.types import A, B, C, Int, Listed
+from pacfn._base.types import A, B, C, Int
 from pacfn.columns import Sample
 from pacfn.columns.records import LISTED, TUPLE
 from pacfn.columns.storage import Repeated
@@ -18,6 +18,7 @@ from pacfn.rand.tree import InTurn, Plan, plan_of
 
 D = TypeVar("D")
 
+ALWAYS_FITS = checks.MAX_VALUES // checks.MAX_DIM  # points in a sample, however wide they are
 FEW = 8  # fewer draws than this are cheaper one at a time than as columns
 _FEW_VARYING = 48  # the same, where the draws must first be found
 
@@ -25,8 +26,8 @@ _FEW_VARYING = 48  # the same, where the draws must first be found
 @overload
 def sequence(dists: Sample[Rand[A]]) -> Rand[Sample[A]]: ...
 @overload
-def sequence(dists: Listed[Rand[A]]) -> Rand[Sequence[A]]: ...
-def sequence(dists: Listed[Rand[A]]) -> Rand[Sequence[A]]:
+def sequence(dists: Iterable[Rand[A]]) -> Rand[Sequence[A]]: ...
+def sequence(dists: Iterable[Rand[A]]) -> Rand[Sequence[A]]:
     """One draw from each distribution, in order."""
     if isinstance(dists, Repeated):
         return in_turn(InTurn((dists.value,), dists.size, True))
@@ -36,16 +37,15 @@ def sequence(dists: Listed[Rand[A]]) -> Rand[Sequence[A]]:
     return in_turn(InTurn(parts=parts, times=1, listed=True))
 
 
-def traverse(f: Callable[[A], Rand[B]], xs: Listed[A]) -> Rand[Sequence[B]]:
+def traverse(f: Callable[[A], Rand[B]], xs: Iterable[A]) -> Rand[Sequence[B]]:
     """Draw from `f(x)` for each x in turn: Haskell's `mapM`."""
     return sequence([f(x) for x in checks.listed(xs)])
 
 
-def sample_size(m: Int, dist: Rand[object], name: str = "m") -> int:
-    """`m`, if that many of these points fit in one sample."""
+def sample_size(m: Int, dist: Rand[object], name: str = "m", drawing: bool = True) -> int:
+    """`m`, if that many of these points fit in one sample. With `drawing`, it may look at one."""
     m = checks.whole(name, m, 0)
-    # Looking at a point runs users' code, so do it only where a wide one could pass the limit.
-    each = values_in(dist) if m * checks.MAX_DIM > checks.MAX_VALUES else plan_of(dist).values
+    each = values_in(dist) if m > ALWAYS_FITS and drawing else plan_of(dist).values
     if m * each > checks.MAX_VALUES:
         raise checks.too_many_values(name, m, m * each)
     return m

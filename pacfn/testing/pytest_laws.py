@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TypedDict, TypeVar, Unpack
+from typing import TypedDict, TypeVar, Unpack, cast
 
 import hypothesis
 
@@ -14,7 +14,7 @@ from pacfn.testing.results import is_a_fault
 from pacfn.testing.search.subjects import Labels, subject_of
 from pacfn.testing.verdict import Checkable, check_learner, known_laws
 
-_Test = TypeVar("_Test", bound=Callable[..., object])
+_Test = TypeVar("_Test")
 _Model = TypeVar("_Model")
 
 
@@ -89,7 +89,7 @@ def parametrize_with_laws(
             if laws or not why:
                 law, title = _OneLaw(name, bool(laws), options), f"{_title(model)}-{name}"
                 cases.append(pytest.param(model, law, marks=marks, id=title))
-    return pytest.mark.parametrize(("model", "law"), cases)
+    return cast("Callable[[_Test], _Test]", pytest.mark.parametrize(("model", "law"), cases))
 
 
 def _title(model: object) -> str:

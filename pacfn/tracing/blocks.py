@@ -57,7 +57,7 @@ class TracedBlock:
     def _tupling(self) -> Tupling | None:
         found = None if survey(self.dist).hazard else tupling(self.dist)
         if found and found.layout and not same(found.law, self._held):
-            # Hold a few draws to the plain block, unless it is still as it was when they last were.
+            # Compare a few draws with the plain block's. That is done again only if it has changed.
             lanes = Lanes.along(mk_std_gen(0), _CHECKED, 2**32)
             plain = [value for value, _ in self._plainly(lanes, np.arange(lanes.size))]
             if not same(list(found.layout.decode(lanes)), plain):

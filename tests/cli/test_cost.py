@@ -12,7 +12,7 @@ from support import draw
 
 import pacfn as p
 from pacfn import lab
-from pacfn.columns.tables import Features
+from pacfn.columns.tables import Features, fingerprints
 from pacfn.lab.running import shipping
 from pacfn.lab.running.choosing import setting_of
 
@@ -72,5 +72,5 @@ def test_a_worker_imports_scikit_learn_only_for_settings_that_were_changed(monke
 def test_looking_for_copied_rows_makes_no_python_values_of_a_table_of_numbers(monkeypatch):
     read, points = [], Features.points
     monkeypatch.setattr(Features, "points", lambda self: read.append(len(self)) or points(self))
-    assert len(set(Features.of(np.arange(3000.0).reshape(1000, 3) % 900).fingerprints)) == 300
+    assert len(set(fingerprints(Features.of(np.arange(3000.0).reshape(1000, 3) % 900))[0])) == 300
     assert read == [1]

@@ -7,11 +7,10 @@ from itertools import compress, count
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import draw, gens
+from support import draw, gens, runs_on_arrays
 
 import pacfn as p
 from pacfn import prelude
-from pacfn.rand.facts import runs_on_arrays
 
 sizes = st.lists(st.integers(1, 9), max_size=12)
 

@@ -25,7 +25,7 @@ from support import agrees, draw
 import pacfn as p
 from pacfn import lab, testing
 from pacfn.columns import pack
-from pacfn.testing.inputs.spacing import Spacing
+from pacfn.testing.inputs.numbers import Spacing
 
 FEW = settings(max_examples=12)
 check = partial(testing.check_learner, settings=FEW)

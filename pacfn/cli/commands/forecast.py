@@ -17,7 +17,7 @@ from pacfn.lab.report.terms import digits
 
 _NOTE = (
     "This is a forecast, and no guarantee. Each range should hold the truth four times in five. "
-    "It covers the luck of the table, the shuffling and the extrapolation."
+    "It allows for which rows were collected, for the shuffling and for the extrapolation."
 )
 
 

@@ -2,15 +2,15 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import Field
-from enum import Enum
 from functools import cached_property, partial
-from typing import Any, ClassVar, Protocol, SupportsFloat, TypeAlias, overload
+from typing import Any, TypeAlias
 
 from returns.maybe import Maybe
 
+import pacfn
 from pacfn import Box, Circle, Concept, Conjunction, Constant, Distribution, Hyperbox
-from pacfn._base.types import X
+from pacfn._base.as_written import edited
+from pacfn._base.types import X, Y
 from pacfn.columns import Column
 from pacfn.columns.labels import NotTwoClasses, classify, differ, label, truths
 from pacfn.concepts.shapes import factors, spans
@@ -33,32 +33,13 @@ from pacfn.tracing.wrappers import Traced, trusted
 
 _Concept: TypeAlias = Callable[[Any], object]  # its points follow from the law that it meets
 
+# Exact error is a faster form of these, so it stands down if one has been edited.
+_EDITED = edited(pacfn.sample_from, pacfn.label_data, pacfn.is_incorrect, pacfn.error_of)
 _QUICK_TO_LIST = 1024  # points; up to here that is quicker than regions
 
 
-class _Dataclass(Protocol):
-    __dataclass_fields__: ClassVar[dict[str, Field[Any]]]
-
-
-# Kinds of label. With one type variable for both concepts, a checker would widen it to fit any two.
-_Number: TypeAlias = SupportsFloat
-_Other: TypeAlias = Enum | tuple[object, ...] | frozenset[object] | bytes | _Dataclass
-
-
-@overload
 def true_error(
-    distribution: Distribution[X], target: Concept[X, _Number], hypothesis: Concept[X, _Number]
-) -> Maybe[float]: ...
-@overload
-def true_error(
-    distribution: Distribution[X], target: Concept[X, str], hypothesis: Concept[X, str]
-) -> Maybe[float]: ...
-@overload
-def true_error(
-    distribution: Distribution[X], target: Concept[X, _Other], hypothesis: Concept[X, _Other]
-) -> Maybe[float]: ...
-def true_error(
-    distribution: Distribution[X], target: Concept[X, object], hypothesis: Concept[X, object]
+    distribution: Distribution[X], target: Concept[X, Y], hypothesis: Concept[X, Y]
 ) -> Maybe[float]:
     """The chance that two concepts disagree on a random point; `Nothing` if no formula gives it.
 
@@ -84,6 +65,8 @@ class Exact:
         self._atoms: dict[int, Atoms | None] = {}
 
     def error(self, one: _Concept, other: _Concept) -> float | None:
+        if _EDITED:
+            return None
         error = self._under(self.law, one, other)
         if error is None and (paths := self._by_paths):
             error = self._under(paths, one, other)

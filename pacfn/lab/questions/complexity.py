@@ -29,7 +29,7 @@ class Complexity:
 
     m: int
     m_low: int
-    m_high: float
+    m_high: int | float
     """A whole number, or `math.inf` if no size was shown to be enough."""
     epsilon: float
     delta: float

@@ -118,7 +118,7 @@ class Trials:
 
     @property
     def _training(self) -> tuple[str, float]:
-        plain = self._terms._replace(quantity="error")
+        plain = replace(self._terms, quantity="error")
         return plain.shown, plain.show(self.mean_train_error)
 
 

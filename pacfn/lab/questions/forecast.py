@@ -12,13 +12,14 @@ import math
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple, cast
+from typing import cast
 
 import numpy as np
 
 from pacfn import Rand, StdGen
 from pacfn._base import checks
 from pacfn._base.types import Int, X, Y
+from pacfn._old_pickles.by_name import ByName
 from pacfn.lab.losses import Limits
 from pacfn.lab.problem import Learnable
 from pacfn.lab.questions.goal import grid
@@ -40,7 +41,6 @@ _TIMES = (2, 4, 8)  # the table, at which a forecast is shown
 _FAR = 16  # times the table, past which a forecast gets a caution
 _NEVER = 1000  # times the table, past which a size counts as never reached
 _JACKKNIFED = 4  # fits, which show the table's standard error
-_ERRORS = 1.0  # times Student's t, for a range that holds four times in five
 _LEAN = 0.86  # of the shift in Wilson's interval, or in one on the logarithm
 _HIDDEN = {
     "falls": 0.3,
@@ -54,21 +54,23 @@ _BELL, _BOUNDLESS = 0.14, 0.45  # shares of the loss in the worst rows: a bell c
 _TAIL = 1.7  # times that share beyond a bell curve's, is what unseen rows may add
 
 
-class _Reach(NamedTuple):
+@dataclass(frozen=True, kw_only=True)
+class _Reach(ByName):
     """How a range lies about its value, and how it grows beyond the measured sizes."""
 
     lean: float
     gain: float = 0.32
     """The share of the forecast gain by which it may be wrong."""
     growth: float = 0.04
-    """Of its margin, at each doubling. Extending a curve magnifies the luck in it."""
+    """Of its margin, at each doubling. Extending a curve magnifies its sampling error."""
 
 
-class _Unseen(NamedTuple):
+@dataclass(frozen=True, kw_only=True)
+class _Unseen(ByName):
     """What the table's own rows cannot show, and a range must allow for."""
 
     hidden: float = 0.0
-    """A further fall that the table's luck could hide, by the time that the curve levels off."""
+    """A further fall that the standard error could hide, by the time that the curve levels off."""
     tail: float = 0.0
     """The share of the value that misses outside the table may add; infinite if it is unknown."""
     above: float = 1.0
@@ -98,7 +100,7 @@ class Range:
 
 
 @dataclass(frozen=True, repr=False)
-class Forecast:
+class Forecast(ByName):
     """The mean error to expect at any sample size. It is an estimate, and never a guarantee."""
 
     sizes: tuple[int, ...]
@@ -115,14 +117,9 @@ class Forecast:
     """Half the width of the range at each measured size."""
     _terms: Terms = field(compare=False)
     _limits: Limits = field(default=Limits(), compare=False)
-    _reach: _Reach = field(default=_Reach(0.0, 0.35, 0.0))
+    _reach: _Reach = field(default=_Reach(lean=0.0, gain=0.35, growth=0.0))
     """The default is that of forecasts which were stored without one."""
     _unseen: _Unseen = field(default=_Unseen())
-
-    def __setstate__(self, state: dict[str, object]) -> None:
-        vars(self).update(state)
-        if "_limits" not in state and self._terms.is_rate:  # it was stored before it had them
-            vars(self)["_limits"] = Limits(high=1.0, open=True)
 
     def error(self, m: Int | float) -> Range:
         """The mean error, or loss, to expect from `m` examples."""
@@ -265,7 +262,7 @@ def forecast(
         if math.isinf(tail):
             said += say.no_worst_end(worst, setting.terms)
         hidden = _HIDDEN[law.course] * scored if scored < math.inf else 0.0
-        errors = _ERRORS * student(max(3, pool.fewest), 0.1)
+        errors = student(max(3, pool.fewest), 0.1)
         table = scored * pool.widening()
         return Forecast(
             sizes=tuple(mean.m for mean in means + used),
@@ -277,7 +274,7 @@ def forecast(
             _margins=tuple(
                 errors * math.hypot(table, each.noise, step / 2) for each in means + used
             ),
-            _reach=_Reach(_LEAN * skew),
+            _reach=_Reach(lean=_LEAN * skew),
             _unseen=_Unseen(hidden=hidden, tail=tail, above=above),
             _terms=setting.terms,
             _limits=setting.quantity.limits,
@@ -304,7 +301,7 @@ def _step_and_skew(loss: float, error: float, pool: Pool, limits: Limits) -> tup
     """
     if math.isinf(error):
         return 0.0, 0.0
-    if (limits.low, limits.high) == (0, 1):
+    if limits.are_of_a_share:
         seen = error and 0 < loss < 1
         step = min(error**2 / (loss * (1 - loss)), 3 / pool.fewest) if seen else 1 / pool.fewest
         return step, step * (1 - 2 * loss) / 2

@@ -39,6 +39,14 @@ def small_test_set(epsilon: float, size: int, step: float) -> Cautions:
     )
 
 
+def edited_trial(names: Collection[str]) -> Cautions:
+    return tuple(
+        f"{name} has been edited, but the laboratory runs trials of its own. To see the edit, run "
+        "output_data itself"
+        for name in names
+    )
+
+
 def coarse_points(epsilon: float) -> Cautions:
     return (
         f"epsilon = {epsilon:g} is too small for a 24-bit Float (random_float) to resolve; draw "

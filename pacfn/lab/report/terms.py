@@ -1,8 +1,10 @@
 """The words that describe a result: what was measured, on what, and what m counts."""
 
 from collections.abc import Callable, Iterable
-from typing import Literal, NamedTuple, TypeAlias
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
 
+from pacfn._old_pickles.by_name import ByName
 from pacfn.bounds.solvers import Quantity
 
 Risk: TypeAlias = Literal["sampled", "exact", "held-out"]
@@ -15,7 +17,7 @@ QUANTITIES: dict[Quantity, str] = {
 }
 _HOW: dict[Risk | None, str] = {
     None: "",
-    "sampled": "Error is sampled from a test set of fixed size, whose luck can move δ.",
+    "sampled": "Error is sampled from a test set of fixed size, so δ is that of the measured error.",
     "exact": "Error is exact.",
     "held-out": "Error is held out: each trial is scored on rows that it did not train on.",
 }
@@ -31,7 +33,8 @@ def digits(number: float) -> str:
     return f"{number:,.0f}" if 999 < abs(number) < 1e12 else f"{number:.3g}"
 
 
-class Terms(NamedTuple):
+@dataclass(frozen=True, kw_only=True)
+class Terms(ByName):
     """Every result carries these, so that it can be told without its problem."""
 
     loss: str = "error"
@@ -110,7 +113,7 @@ class Terms(NamedTuple):
         return f"{_HOW[risk]} {self.split}".strip() if risk == "held-out" else _HOW[risk]
 
     def moved(self, span: tuple[int, float] | None, most: int) -> list[str]:
-        """How far the luck of a table could move its answer, if that is known."""
+        """Where another table could put the answer, if that is known."""
         if span is None:
             return []
         high = f"{span[1]:,}" if span[1] <= most else f"more than {most:,}"

@@ -5,8 +5,19 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import cast
 
-from pacfn import Concept, Dataset, StdGen, label_data, never, sample_from
+from pacfn import (
+    Concept,
+    Dataset,
+    StdGen,
+    estimate_delta,
+    label_data,
+    never,
+    output_data,
+    pac_evaluate,
+    sample_from,
+)
 from pacfn._base import checks
+from pacfn._base.as_written import edited
 from pacfn._base.checks import brief
 from pacfn._base.types import Int, X, Y
 from pacfn.columns.labels import NotTwoClasses
@@ -110,7 +121,7 @@ class Drawn(Setting[X, Y]):
         return "error falls" if falls else "δ falls"
 
     def warnings(self) -> Cautions:
-        found: Cautions = ()
+        found: Cautions = say.edited_trial(edited(pac_evaluate, estimate_delta, output_data))
         if self.risk == "sampled" and (size := self.test_size):
             found += say.small_test_set(self.epsilon, size, self.loss.step(size))
         if self.epsilon < say.FINEST and _may_be_single(law_of(self.problem.pac.distribution)):

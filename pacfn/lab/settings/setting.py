@@ -157,7 +157,7 @@ class Setting(ABC, Generic[X, Y]):
             f"Each trial's {terms.loss} is sampled from a test set, which grows while the result "
             "is too near ε to call."
         )
-        return terms if self.risk or self.test_size else terms._replace(split=grows)
+        return terms if self.risk or self.test_size else replace(terms, split=grows)
 
     def check_size(self, m: Int, name: str = "m") -> int:
         return learnable_size(self.available(m, name), self.problem.pac.learn_fn)

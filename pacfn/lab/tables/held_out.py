@@ -101,7 +101,7 @@ class HeldOut(Setting[X, Y]):
     @cached_property
     def terms(self) -> Terms:
         split = self.split
-        return super().terms._replace(unit=split.unit, rows_each=split.rows_each, split=split.note)
+        return replace(super().terms, unit=split.unit, rows_each=split.rows_each, split=split.note)
 
     def feature_names(self) -> list[str]:
         return self.table.features.names
@@ -214,7 +214,7 @@ class HeldOut(Setting[X, Y]):
         loss = cast("Jackknifed", wide.trials_at(m, gen)(0).error)
         error, parts = spread_of_mean([loss])
         error *= math.sqrt(wide.share_scored(m)) * widening
-        if limits[:2] == (0, 1) and not known.is_difference:
+        if limits.are_of_a_share and not known.is_difference:
             if not (0 < loss < 1 and 0 < error < math.inf):
                 return known
             # So many independent examples would give a share that standard error.

@@ -48,12 +48,12 @@ class ScoreLoss(ArrayLoss):
                 f"{name} needs two classes, of which 1 or True is the one that matters. Give "
                 f"labels == {brief(classes[0])}, say, or use {name}_macro for the mean over all"
             )
-        self.terms = Terms(name.removeprefix("neg_"), is_rate=False, is_score=sign > 0)
+        self.terms = Terms(loss=name.removeprefix("neg_"), is_rate=False, is_score=sign > 0)
         plain = options.keys() <= {"average", "pos_label", "multi_class", "beta"}
         self.counts_mistakes = plain and metric is m.accuracy_score
         if any(metric is each._score_func for each in named.values()) or metric in _OF_POSITIVES:
             share = metric in (*_SHARES, *_OF_POSITIVES, m.average_precision_score)
-            self.limits = Limits(0.0, 1.0 if plain and share else np.inf)
+            self.limits = Limits(low=0.0, high=1.0 if plain and share else np.inf)
 
     def measure(self, hypothesis: Concept[X, Y], points: Column[X], labels: Array) -> float:
         params = routed(points)

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from pacfn._base import checks
-from pacfn._base.types import A, Listed
+from pacfn._base.types import A
 from pacfn.columns import Array, Column, Items, pack
 from pacfn.columns.tables import TableRows
 from pacfn.rand.arrays.lanes import Lanes
@@ -27,7 +27,7 @@ def weighted(pairs: Iterable[tuple[A, float]]) -> Rand[A]:
     return _one_of("weighted", pack([checks.plain(value) for value in values]), shares)
 
 
-def choice(xs: Listed[A]) -> Rand[A]:
+def choice(xs: Iterable[A]) -> Rand[A]:
     """Draws one of the values, with each equally likely."""
     if isinstance(xs, set | frozenset):
         raise TypeError("a set's order can change from run to run; give choice sorted(xs)")
@@ -52,7 +52,7 @@ def normalised(pairs: Iterable[tuple[A, float]]) -> tuple[list[A], tuple[float, 
     return [value for value, _ in kept], tuple(weight / scale / total for _, weight in kept)
 
 
-def shuffle(xs: Listed[A]) -> Rand[Sequence[A]]:
+def shuffle(xs: Iterable[A]) -> Rand[Sequence[A]]:
     """The items in a random order, with every order equally likely."""
     items = xs if isinstance(xs, Column) else tuple(checks.listed(xs))
     swaps = traverse(partial(random_int, 0), range(len(items) - 1, 0, -1))

@@ -34,9 +34,9 @@ from pacfn.testing.inputs.hypothesis_internals import (
     as_a_test,
     without_advice_on_seeds,
 )
+from pacfn.testing.inputs.numbers import Spacing
 from pacfn.testing.inputs.proposals import SPECIAL, Proposer
 from pacfn.testing.inputs.source import Case, Examples, Fails, Source, Values, Wanted
-from pacfn.testing.inputs.spacing import Spacing
 
 USUAL_MOST = 400  # examples in a dataset
 _MAX_SIZE = 4000  # a byte each, of the 8,192 that Hypothesis allows a case
@@ -332,7 +332,7 @@ class Cases(Source):
         return [*proposed, *eval_rand(sample_from(_PROBES, self.pac.distribution), gen)]
 
     @cached_property
-    def _spacing(self) -> Spacing[object]:
+    def _spacing(self) -> Spacing:
         typical = eval_rand(sample_from(50, self.pac.distribution), mk_std_gen(0))
         return Spacing(typical, isinstance(inspect.unwrap(self.pac.learn_fn), Estimator))
 

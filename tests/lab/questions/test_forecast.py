@@ -133,7 +133,7 @@ def test_the_luck_of_the_table_is_that_of_its_independent_rows(options, independ
     given = {"features": range(2000), "labels": LABELS, "learn_fn": mean_label, "epsilon": 0.5}
     found = draw(lab.forecast(lab.from_data(**given | options, loss=squared), fits=400))
     said = found.error(found.sizes[-1])
-    luck = 1.25 * (2 / independent) ** 0.5  # a squared normal has variance 2
+    luck = 1.28 * (1.3 * 2 / independent) ** 0.5  # a squared normal has variance 2
     shuffling = 1.25 * (2 / 60) ** 0.5 if "horizon" in options else 0  # of 60 single rows
     assert (said.high - said.low) / 2 == pytest.approx(math.hypot(luck, shuffling), rel=0.45)
 
