@@ -6,22 +6,25 @@ PYRIGHT := .venv/pyright
 # Modules are compiled as they are first used, and not all at install, which takes far longer.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: reproduce test lint suite benchmark
+.PHONY: reproduce test lint docs suite benchmark
 
 reproduce: $(RUN)/ready
 	$(RUN)/bin/pacfn reproduce --out results --seed 42 --jobs -1
 
 test:
-	$(MAKE) --jobs 2 lint suite
+	$(MAKE) --jobs 2 suite lint docs
 
 lint: $(DEV)/ready
 	$(DEV)/bin/ruff check .
-	$(DEV)/bin/ruff format --check pacfn tests docs/examples
+	$(DEV)/bin/ruff format --check pacfn tests docs/examples docs/site
 	$(DEV)/bin/mypy --strict pacfn
 	$(DEV)/bin/lint-imports
 
+docs: $(DEV)/ready
+	NO_MKDOCS_2_WARNING=1 $(DEV)/bin/mkdocs build --config-file docs/site/mkdocs.yml
+
 suite: $(DEV)/ready $(PYRIGHT)/ready
-	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(DEV)/bin/pytest -q -n 2 --dist worksteal
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(DEV)/bin/pytest -q -n auto --dist worksteal
 
 # GHC is the path of the article's compiled Haskell; see tests/benchmarks/speed.py.
 benchmark: $(DEV)/ready

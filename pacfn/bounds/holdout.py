@@ -19,8 +19,21 @@ def holdout_error(mistakes: Int, m: Int, delta: float, size: int = 1) -> float:
 
     It holds at once for each of `size` hypotheses that were fixed before the points were drawn.
 
-    >>> round(holdout_error(mistakes=10, m=100, delta=0.05), 4)
-    0.1637
+    Args:
+        mistakes: How many of the test points the hypothesis got wrong.
+        m: The number of test points.
+        delta: The chance of being wrong that is tolerated.
+        size: How many hypotheses were tested on these points.
+
+    Returns:
+        An error that the true one is above with a chance of at most `delta`.
+
+    Raises:
+        ValueError: If an argument is out of range.
+
+    Examples:
+        >>> round(holdout_error(mistakes=10, m=100, delta=0.05), 4)
+        0.1637
     """
     m = whole("m", m, 1, _MAX_M)
     mistakes = whole("mistakes", mistakes, 0)
@@ -40,8 +53,21 @@ def holdout_size(epsilon: float, delta: float, expected: float = 0.0, power: flo
     A model passes if `holdout_error` of its mistakes is at most `epsilon`. With this many examples,
     or any more, one whose error is really `expected` passes with a chance of `power` or more.
 
-    >>> holdout_size(epsilon=0.05, delta=0.05, expected=0.03)
-    694
+    Args:
+        epsilon: The error that the test should show the model to be within.
+        delta: The chance that a worse model passes.
+        expected: The error that you expect the model really has.
+        power: The chance that a model with that error passes.
+
+    Returns:
+        The least number of test points from which every larger one is enough.
+
+    Raises:
+        ValueError: If an argument is out of range, or `expected` is too near `epsilon`.
+
+    Examples:
+        >>> holdout_size(epsilon=0.05, delta=0.05, expected=0.03)
+        694
     """
     from scipy.special import betaincc, rel_entr  # slow to import
 

@@ -1,4 +1,4 @@
-"""Lower bounds: how many examples any learner needs. docs/bounds.md proves them."""
+"""Lower bounds: how many examples any learner needs. docs/proofs.md proves them."""
 
 import math
 from abc import ABC

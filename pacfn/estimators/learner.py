@@ -34,14 +34,27 @@ HAS_PARAMS = ContextVar("has_params", default=False)
 def from_estimator(
     factory: Callable[[], Model] | Model, *, labels: Names | None = None
 ) -> Callable[[Dataset[object, Y]], Concept[object, Y]]:
-    """The learner that fits a fresh copy of a model, or of `factory()`, to each sample.
+    """Make the learner that fits a fresh copy of a model to each sample.
 
-    The model is anything with `fit` and `predict`. Each `random_state` in it that is None gets a
-    seed of its own, so the same examples always give the same concept. `labels` are its own names
-    for False and True, such as `(-1, 1)`, or `float` if it is a regressor and does not say so.
+    Each `random_state` in the model that is None gets a seed of its own, so the same examples
+    always give the same concept. If the model raises an exception that goes away with more
+    examples, the sample's commonest label is predicted, with a warning.
 
-    If it raises an exception that goes away with more examples, the sample was too small: its
-    commonest label is predicted, with a warning. Any other exception is raised.
+    Args:
+        factory: Anything with `fit` and `predict`, or a function that makes one.
+        labels: The model's own names for False and True, such as `(-1, 1)`; or `float` if it is a
+            regressor and does not say so.
+
+    Returns:
+        A learner: a function from examples to a concept.
+
+    Raises:
+        TypeError: If it is given no model.
+
+    Examples:
+        >>> from sklearn.neighbors import KNeighborsClassifier
+        >>> from_estimator(KNeighborsClassifier(1))([(0.0, "no"), (1.0, "yes")])(0.8)
+        'yes'
     """
     if not (is_function(factory) or hasattr(factory, "fit")):
         raise TypeError(

@@ -41,35 +41,51 @@ class Problem(Generic[X, Y]):
     """A `PACTuple` with optional extras, such as noise and known bounds.
 
     Every function that takes a `Problem` also takes a bare `PACTuple`.
+
+    Attributes:
+        pac: The points, the targets, the learner and ε.
+        name: The title of its figures.
+        bounds: Bounds that hold for this learner. Tables and figures show them, and a caution says
+            if a measurement shows one to be false.
+        disputed: Bounds that a text wrongly claims for it. They are shown as not guaranteed.
+        monotone: Whether one more correctly labelled example never leads the learner to a new
+            mistake. The search for the least m is then quicker, and its interval narrower.
+        noise: The chance, below a half, that a training label is flipped; or `noise(point, label)`
+            for each example's own chance.
+        test_distribution: Where error is measured, if not where the examples come from.
+        exact_error: Your own formula for the error, as `exact_error(target, hypothesis)`.
+        best_in_class: From a target to the best hypothesis that is allowed. A trial is then judged
+            by how far its error is above that one's.
+        vc_dimension: The VC dimension of the class of targets. With it, figures show a lower bound
+            too.
+        loss: `loss(labels, predictions)`, on NumPy arrays, in place of the error rate. Lower is
+            better.
+        noisy_test: Whether the labels that a hypothesis is tested on have the noise too.
+        gap: Whether a trial is judged by its error less its training error.
+        lower_bounds: How many examples any learner of this class needs. They are shown beside
+            `bounds`.
+
+    Examples:
+        >>> import pacfn as p
+        >>> Problem(p.interval_pac, name="noisy intervals", noise=0.1).noise
+        0.1
     """
 
     pac: PACTuple[X, Y]
     _: KW_ONLY
     name: str = "problem"
     bounds: Sequence[Bound] = ()
-    """Bounds that hold for this learner."""
     disputed: Sequence[Bound] = ()
-    """Bounds that a text claims for it, wrongly. They are shown as not guaranteed."""
     monotone: bool = False
-    """Whether one more correctly labelled example never leads the learner to a new mistake."""
     noise: float | Callable[[X, Y], float] = 0.0
-    """The chance that a training label is flipped, or `noise(point, label)` for each example's."""
     test_distribution: Distribution[X] | None = None
-    """Where error is measured, if not where the examples come from."""
     exact_error: Callable[[Concept[X, Y], Concept[X, Y]], float] | None = None
-    """Your own formula for the error, from the target and the hypothesis."""
     best_in_class: Callable[[Concept[X, Y]], Concept[X, Y]] | None = None
-    """The best hypothesis allowed for a target. Error is then the excess over its error."""
     vc_dimension: int | None = None
-    """The VC dimension of the class of targets. With it, figures show a lower bound too."""
     loss: LossFunction | None = None
-    """`loss(labels, predictions)`, on NumPy arrays, in place of the error rate. Lower is better."""
     noisy_test: bool = False
-    """Whether the labels that a hypothesis is tested on have the noise too."""
     gap: bool = False
-    """Whether a trial's figure is its error less its training error."""
     lower_bounds: Sequence[LowerBound] = ()
-    """How many examples any learner of this class needs. They are shown beside `bounds`."""
 
     def __post_init__(self) -> None:
         if not isinstance(self.pac, PACTuple):

@@ -121,7 +121,13 @@ def _past(plan: Plan, gen: StdGen) -> StdGen:
 
 
 def eval_rand(dist: Rand[A], gen: StdGen) -> A:
-    """Draw one value from the distribution. The same generator always gives the same value."""
+    """Draw one value from the distribution. The same generator always gives the same value.
+
+    Examples:
+        >>> from pacfn import random_int
+        >>> eval_rand(random_int(1, 6), mk_std_gen(42))
+        1
+    """
     return run_rand(dist, gen)[0]
 
 

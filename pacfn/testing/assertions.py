@@ -1,14 +1,4 @@
-"""One law at a time, on a problem's own points and targets. Each raises an `AssertionError`.
-
-Every check takes the same keywords:
-    settings: Hypothesis's, in place of its active profile.
-    points: a Hypothesis strategy, in place of the problem's distribution.
-    min_size, max_size: the fewest and the most examples in a dataset; 0 and 400 by default.
-    examples: datasets to try first, such as one from an earlier report.
-    tolerance: how far apart two amounts may be, as a share of the largest that is expected.
-    timeout: the seconds that one fit, or one batch of predictions, may take. The check runs in
-        another process, so that it can be stopped. With None it runs in this one.
-"""
+"""One law at a time, on a problem's own points and targets. Each raises an `AssertionError`."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -46,6 +36,24 @@ def assert_consistent(
     """Fail unless the hypothesis gets every training example right, on each dataset tried.
 
     The labels are the target's own, even if the problem has noise.
+
+    Args:
+        pac: A `PACTuple` or a `Problem`, which gives the learner, the points and the targets.
+        settings: Hypothesis's settings, in place of its active profile.
+        points: A Hypothesis strategy for points, in place of the problem's distribution.
+        min_size: The fewest examples in a dataset.
+        max_size: The most examples in a dataset; 400 by default.
+        examples: Datasets to try first, such as one from an earlier report.
+        tolerance: How far apart two amounts may be, as a share of the largest.
+        timeout: The seconds that one fit, or one batch of predictions, may take. With None there is
+            no limit, and the check runs in this process.
+
+    Raises:
+        AssertionError: With the smallest dataset found that shows the failure.
+
+    Examples:
+        >>> import pacfn as p
+        >>> assert_consistent(p.interval_pac, max_size=10)
     """
     __tracebackhide__ = True
     sizes, limits = (min_size, max_size), Limits.of(settings, tolerance, timeout, strict=False)
@@ -66,6 +74,20 @@ def assert_no_false_positives(
     """Fail if the hypothesis is found to be true at a point where the target is false.
 
     The labels are the target's own, even if the problem has noise.
+
+    Args:
+        pac: A `PACTuple` or a `Problem`, which gives the learner, the points and the targets.
+        settings: Hypothesis's settings, in place of its active profile.
+        points: A Hypothesis strategy for points, in place of the problem's distribution.
+        min_size: The fewest examples in a dataset.
+        max_size: The most examples in a dataset; 400 by default.
+        examples: Datasets to try first, such as one from an earlier report.
+        tolerance: How far apart two amounts may be, as a share of the largest.
+        timeout: The seconds that one fit, or one batch of predictions, may take. With None there is
+            no limit, and the check runs in this process.
+
+    Raises:
+        AssertionError: With the smallest dataset found that shows the failure.
     """
     __tracebackhide__ = True
     if points is None:
@@ -88,6 +110,20 @@ def assert_monotone(
     """Fail if adding training examples is found to turn a right prediction into a wrong one.
 
     The labels are the target's own, even if the problem has noise.
+
+    Args:
+        pac: A `PACTuple` or a `Problem`, which gives the learner, the points and the targets.
+        settings: Hypothesis's settings, in place of its active profile.
+        points: A Hypothesis strategy for points, in place of the problem's distribution.
+        min_size: The fewest examples in a dataset.
+        max_size: The most examples in a dataset; 400 by default.
+        examples: Datasets to try first, such as one from an earlier report.
+        tolerance: How far apart two amounts may be, as a share of the largest.
+        timeout: The seconds that one fit, or one batch of predictions, may take. With None there is
+            no limit, and the check runs in this process.
+
+    Raises:
+        AssertionError: With the smallest dataset found that shows the failure.
     """
     __tracebackhide__ = True
     sizes, limits = (min_size, max_size), Limits.of(settings, tolerance, timeout, strict=False)
@@ -108,6 +144,20 @@ def assert_order_invariant(
     """Fail if shuffling the training examples is found to change a prediction, other than at a tie.
 
     If the problem has noise, some labels are flipped.
+
+    Args:
+        pac: A `PACTuple` or a `Problem`, which gives the learner, the points and the targets.
+        settings: Hypothesis's settings, in place of its active profile.
+        points: A Hypothesis strategy for points, in place of the problem's distribution.
+        min_size: The fewest examples in a dataset.
+        max_size: The most examples in a dataset; 400 by default.
+        examples: Datasets to try first, such as one from an earlier report.
+        tolerance: How far apart two amounts may be, as a share of the largest.
+        timeout: The seconds that one fit, or one batch of predictions, may take. With None there is
+            no limit, and the check runs in this process.
+
+    Raises:
+        AssertionError: With the smallest dataset found that shows the failure.
     """
     __tracebackhide__ = True
     sizes, limits = (min_size, max_size), Limits.of(settings, tolerance, timeout, strict=False)
@@ -129,6 +179,21 @@ def assert_agrees(
     """Fail if the problem's learner and `reference`, another learner, are found to predict apart.
 
     If the problem has noise, some labels are flipped.
+
+    Args:
+        pac: A `PACTuple` or a `Problem`, which gives the learner, the points and the targets.
+        reference: Another learner, such as a slow and plain one.
+        settings: Hypothesis's settings, in place of its active profile.
+        points: A Hypothesis strategy for points, in place of the problem's distribution.
+        min_size: The fewest examples in a dataset.
+        max_size: The most examples in a dataset; 400 by default.
+        examples: Datasets to try first, such as one from an earlier report.
+        tolerance: How far apart two amounts may be, as a share of the largest.
+        timeout: The seconds that one fit, or one batch of predictions, may take. With None there is
+            no limit, and the check runs in this process.
+
+    Raises:
+        AssertionError: With the smallest dataset found that shows the failure.
     """
     __tracebackhide__ = True
     sizes, limits = (min_size, max_size), Limits.of(settings, tolerance, timeout, strict=False)
@@ -150,6 +215,21 @@ def assert_erm(
     """Fail if the learner is found to get more of its examples wrong than `reference` does.
 
     The labels are any at all, and a point may come twice. ERM is empirical risk minimisation.
+
+    Args:
+        pac: A `PACTuple` or a `Problem`, which gives the learner, the points and the targets.
+        reference: Another learner, such as a slow and plain one.
+        settings: Hypothesis's settings, in place of its active profile.
+        points: A Hypothesis strategy for points, in place of the problem's distribution.
+        min_size: The fewest examples in a dataset.
+        max_size: The most examples in a dataset; 400 by default.
+        examples: Datasets to try first, such as one from an earlier report.
+        tolerance: How far apart two amounts may be, as a share of the largest.
+        timeout: The seconds that one fit, or one batch of predictions, may take. With None there is
+            no limit, and the check runs in this process.
+
+    Raises:
+        AssertionError: With the smallest dataset found that shows the failure.
     """
     __tracebackhide__ = True
     sizes, limits = (min_size, max_size), Limits.of(settings, tolerance, timeout, strict=False)
@@ -172,6 +252,20 @@ def assert_pure(
     It fails if the learner gives two different concepts for one dataset, keeps something between
     calls, changes its examples, or returns a concept whose answer changes when it is asked again.
     If the problem has noise, some labels are flipped.
+
+    Args:
+        pac: A `PACTuple` or a `Problem`, which gives the learner, the points and the targets.
+        settings: Hypothesis's settings, in place of its active profile.
+        points: A Hypothesis strategy for points, in place of the problem's distribution.
+        min_size: The fewest examples in a dataset.
+        max_size: The most examples in a dataset; 400 by default.
+        examples: Datasets to try first, such as one from an earlier report.
+        tolerance: How far apart two amounts may be, as a share of the largest.
+        timeout: The seconds that one fit, or one batch of predictions, may take. With None there is
+            no limit, and the check runs in this process.
+
+    Raises:
+        AssertionError: With the smallest dataset found that shows the failure.
     """
     __tracebackhide__ = True
     sizes, limits = (min_size, max_size), Limits.of(settings, tolerance, timeout, strict=False)

@@ -1,6 +1,7 @@
 """Every snippet in the manual runs, and prints what the page shows."""
 
 import doctest
+import inspect
 import re
 import shlex
 import subprocess
@@ -17,7 +18,7 @@ from snippets import blocks, output_of
 from support import ROOT, draw
 
 import pacfn as p
-from pacfn import bounds, lab, prelude, testing
+from pacfn import bounds, lab, testing
 from pacfn.cli.app import app
 from pacfn.lab.catalogue import PROBLEMS
 
@@ -121,14 +122,22 @@ def test_the_walks_definitions_can_be_pasted_and_give_the_same_numbers():
         assert draw(names["output_data"](pasted, 2, 300, 600)) == ours
 
 
-def test_the_reference_names_everything_public():
+def test_the_reference_names_every_option_and_problem():
     text = (ROOT / "docs/reference.md").read_text(encoding="utf-8")
     commands = typer.main.get_command(app).commands
     flags = [flag for each in commands.values() for param in each.params for flag in param.opts]
-    public = [*p.__all__, *lab.__all__, *testing.__all__, *bounds.__all__, *PROBLEMS]
-    public += prelude.__all__
-    wanted = [*public, *(flag for flag in flags if flag.startswith("--"))]
+    wanted = [*commands, *PROBLEMS, *(flag for flag in flags if flag.startswith("--"))]
     assert [name for name in wanted if not re.search(rf"`{re.escape(name)}\b", text)] == []
+
+
+def test_a_function_with_over_three_arguments_explains_each():
+    public = [getattr(each, name) for each in (p, bounds, lab, testing) for name in each.__all__]
+    functions = [each for each in public if inspect.isfunction(each) and each is not p.output_data]
+    for function in [*functions, lab.Problem]:
+        names, text = inspect.signature(function).parameters, inspect.getdoc(function)
+        if len(names) > 3:
+            assert [name for name in names if not re.search(rf"\b{name}: ", text)] == [], function
+            assert "Raises:" in text or function is lab.Problem, function
 
 
 def test_the_tour_gives_the_outputs_that_it_shows(tmp_path):

@@ -38,7 +38,7 @@ def learning(learn, pac=p.interval_pac):
     return pac._replace(learn_fn=learn)
 
 
-@pytest.mark.parametrize("k", [1, 2, 5, pytest.param(16, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("k", [1, 2, 5, 16])
 def test_the_published_learner_fails_on_two_examples(k):
     facts = pasted(report(testing.assert_consistent, named_problem("conjunction-as-published", k)))
     dataset, point = facts["dataset"], facts["point"]

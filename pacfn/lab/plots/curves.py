@@ -42,10 +42,21 @@ def plot_curve(
     risk: Risk | None = None,
     label: str | None = None,
 ) -> Axes:
-    """Measured δ against m, with intervals and the problem's bounds.
+    """Draw the measured δ against m, with its intervals and the problem's bounds.
 
-    ε and risk come from the results; `risk` is for those that do not say. To compare learners,
-    call it again on the same axes, each time with a `label`.
+    Args:
+        ax: The Matplotlib axes to draw on.
+        pac: The problem, which gives the title and the bounds.
+        estimates: A `Curve`, or some `Estimate`s or `Trials`.
+        risk: How error was measured, for estimates that do not say.
+        label: A name for the legend, to tell several learners apart on the same axes.
+
+    Returns:
+        The same axes.
+
+    Raises:
+        TypeError: If it is given anything but results that have been run.
+        ValueError: If the results are for different values of ε.
     """
     wanted = (
         "plot_curve needs a Curve, Estimates or Trials, as eval_rand(measure_curve(...), gen) gives"
@@ -74,6 +85,8 @@ def plot_curve(
         notes.append(f"Measured over {_detail(found)}.")
         if not all(e.failures for e in found):
             notes.append("A triangle is the top of its interval.")
+    if any(e.ci_low <= c.bound.delta(e.m, epsilon) < e.delta for e in found for c in bounds):
+        notes.append("A dot is only an estimate of δ, so it can lie above a bound by chance.")
     if hidden:
         notes.append(f"These bounds promise nothing here: {', '.join(hidden)}.")
     notes += _beware([estimates] if isinstance(estimates, Curve) else found)
@@ -130,7 +143,23 @@ def plot_errors(
     delta: float = 0.05,
     label: str | None = None,
 ) -> Axes:
-    """Error against m in quantile bands, with the ε that each bound promises at `delta`."""
+    """Draw the error against m, with bands that hold most of the trials.
+
+    Args:
+        ax: The Matplotlib axes to draw on.
+        pac: The problem, which gives the title and the bounds.
+        runs: The results of `run_trials`, one for each size.
+        delta: The share of the trials beyond each edge of the outer band. Bounds are drawn at this
+            δ.
+        label: A name for the legend, to tell several learners apart on the same axes.
+
+    Returns:
+        The same axes.
+
+    Raises:
+        TypeError: If it is given anything but results that have been run.
+        ValueError: If the results are for different values of ε.
+    """
     wanted = "plot_errors needs every trial's error, as eval_rand(run_trials(...), gen) gives"
     runs = sorted(several(runs, Trials, wanted), key=lambda run: run.m)
     problem, colour, delta = as_problem(pac), next_colour(ax), checks.fraction("delta", delta)
@@ -157,7 +186,7 @@ def plot_errors(
     hidden = draw_bounds(ax, bounds, between, lambda c, m: promised(c.bound, m, delta), owner=label)
     if runs[0]._limits.open:  # linear near 0: an error can be exactly 0, and a difference below it
         ax.set_yscale("symlog", linthresh=10 ** math.floor(math.log10(epsilon / 10)), linscale=0.4)
-        ax.set_ylim(min(0, ax.dataLim.y0), 1.2)
+        ax.set_ylim(min(0, ax.dataLim.y0), min(1.2, 1.5 * ax.dataLim.y1))
     if _spread_out(sizes):
         log_sizes(ax, min(m for m in sizes if m), max(sizes[-1], ax.dataLim.x1))
     notes = [terms.how(risk), f"Each bound is its ε at δ = {delta:g}." if bounds else ""]

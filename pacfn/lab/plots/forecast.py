@@ -25,7 +25,21 @@ def plot_forecast(
     up_to: int | None = None,
     label: str | None = None,
 ) -> Axes:
-    """The mean error against m, out to 8 times the table, or to `up_to` if that is further."""
+    """Draw a forecast of the mean error against m, with its range.
+
+    Args:
+        ax: The Matplotlib axes to draw on.
+        pac: The table, which gives the title.
+        forecast: The result of `forecast`.
+        up_to: The largest m to draw, if that is beyond 8 times the table.
+        label: A name for the legend, to tell several learners apart on the same axes.
+
+    Returns:
+        The same axes.
+
+    Raises:
+        TypeError: If it is given anything but a forecast that has been run.
+    """
     (found,) = several(
         forecast, Forecast, "plot_forecast needs a Forecast, as eval_rand(forecast(...), gen) gives"
     )

@@ -40,10 +40,22 @@ def plot_complexity(
     label: str | None = None,
     per_dimension: bool = False,
 ) -> Axes:
-    """The measured m for each dimension, beside the bounds of `family(dimension)`.
+    """Draw the least m for each dimension, beside the bounds.
 
-    With `per_dimension` each m is divided by its dimension d. Growth as d then levels off, and
-    growth as d log d is a rising straight line.
+    Args:
+        ax: The Matplotlib axes to draw on.
+        results: The result of `sample_complexity` for each dimension.
+        family: A function from a dimension to its problem.
+        label: A name for the legend, to tell several learners apart on the same axes.
+        per_dimension: Whether to divide each m by its dimension d. Growth as d then levels off, and
+            growth as d log d is a rising straight line.
+
+    Returns:
+        The same axes.
+
+    Raises:
+        TypeError: If it is given anything but results that have been run.
+        ValueError: If the results are for different values of ε.
     """
     wanted = "plot_complexity needs a dict from dimension to Complexity: dict(zip(dims, results))"
     if not isinstance(results, Mapping):
@@ -105,13 +117,15 @@ def _draw_claims(
         return size and size / per[dim]
 
     drawn = [*few_claims(problems[max(problems)], epsilon, delta), *lower.values()]
+    if max(per.values()) > 1:  # this view is about growth, which two bounds are enough to show
+        drawn, lower = drawn[:2], {}
     hidden = draw_bounds(
         ax, drawn, list(problems), needed, owner=owner, ceiling=ceiling, label=_legend, marker="."
     )
     notes = []
     if lower:
         notes.append("The problem's own distribution may be easier than the hardest.")
-    if any(claim.bound == vc_lower(1) for claim in every):
+    if lower and any(claim.bound == vc_lower(1) for claim in every):
         notes.append(f"At VC dimension 1, vc_lower needs {AT_ONE}, and this class has them.")
     if hidden:
         notes.append(f"Not drawn, since above {ceiling:,}: {', '.join(hidden)}.")

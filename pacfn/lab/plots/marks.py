@@ -29,7 +29,17 @@ _WORDS = {
     "vc_consistent": "a bound from VC dimension alone",
     "compression": "a bound from the few examples that decide the hypothesis",
     "support_binomial": "a bound from counting this learner's changes of mind",
+    "vc_blumer": "Blumer's bound from VC dimension",
+    "vc_anthony_bartlett": "Anthony and Bartlett's bound from VC dimension",
+    "vc_deviation": "a bound on the gap from VC dimension",
+    "vc_sauer": "a bound on the gap from counting labellings",
+    "rademacher": "a bound on the gap from how well the class can fit noise",
+    "hoeffding": "a bound on the gap for a finite class",
+    "hoeffding_one_sided": "a one-sided bound on the gap for a finite class",
+    "agnostic_erm": "a bound on the excess error for a finite class",
+    "angluin_laird": "a bound for a finite class with noisy labels",
 }
+_OF_ONE_PROBLEM = [*_WORDS][:9]
 
 
 class Point(NamedTuple):
@@ -65,7 +75,7 @@ def few_claims(problem: Problem[X, Y], epsilon: float, delta: float) -> list[Cla
     if len(claims) <= _MOST_BOUNDS:
         return claims
     tightest = sorted(claims, key=lambda claim: claim.looseness(epsilon, delta))[:2]
-    own = [claim for claim in claims[:2] if claim.bound.name in _WORDS]
+    own = [claim for claim in claims[:2] if claim.bound.name in _OF_ONE_PROBLEM]
     return [claim for claim in claims if claim in (*own, *tightest) or claim.disputed]
 
 

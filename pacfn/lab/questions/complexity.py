@@ -79,10 +79,34 @@ def sample_complexity(
     progress: Progress | None = None,
     min_m: Int = 0,
 ) -> Rand[Complexity]:
-    """The least m at which the error is above `epsilon` in at most a share `delta` of trials.
+    """Find the least m at which the error is above `epsilon` in at most a share `delta` of trials.
 
-    A `ValueError` says if the trials are too few, or if no m from `min_m` to `max_m` is enough.
-    For a table it is then a `GoalNotMet`.
+    Args:
+        pac: A `PACTuple`, a `Problem`, or a table from `from_data`.
+        epsilon: The error that is tolerated, in place of the problem's own.
+        delta: The share of the trials that may fail.
+        trials: The most trials at each size that is tried.
+        confidence: How often the interval should hold the true least m.
+        max_m: Where the search gives up: by default 100,000, or four fifths of a table.
+        risk: How error is measured: "exact", or "sampled" on a test set of fixed size. By default
+            it is exact where that is cheap, and elsewhere the test set grows as needed.
+        test_size: A fixed size for the test set, where error is sampled.
+        jobs: The number of worker processes, or -1 for every core. The result is the same.
+        progress: A function that is told how many more trials have finished.
+        min_m: Where the search starts.
+
+    Returns:
+        A `Rand` of the `Complexity`. Run it with `eval_rand`.
+
+    Raises:
+        GoalNotMet: If no size meets the goal on a table.
+        ValueError: If the trials are too few, or no size up to `max_m` is enough.
+
+    Examples:
+        >>> import pacfn as p
+        >>> found = p.eval_rand(sample_complexity(p.interval_pac, 0.1, 0.2), p.mk_std_gen(1))
+        >>> found.m_low <= found.m <= found.m_high < 40
+        True
     """
     problem, jobs = as_problem(pac), checks.job_count(jobs)
     problem = at_epsilon(problem, loss_of(problem).limits.epsilon(epsilon))

@@ -83,7 +83,31 @@ def measure_curve(
     jobs: int = 1,
     progress: Progress | None = None,
 ) -> Rand[Curve]:
-    """Measure δ, the chance that a trial fails, at each of the sizes, with `n` trials at each."""
+    """Estimate δ, the chance that a trial fails, at each of several sample sizes.
+
+    Args:
+        pac: A `PACTuple`, a `Problem`, or a table from `from_data`.
+        sizes: The numbers of training examples.
+        n: The number of trials at each size.
+        risk: How error is measured: "exact", or "sampled" on a test set of fixed size. By default
+            it is exact where that is cheap, and elsewhere the test set grows as needed.
+        test_size: A fixed number of points for each trial's test set.
+        jobs: The number of worker processes, or -1 for every core. The result is the same.
+        progress: A function that is told how many more trials have finished.
+
+    Returns:
+        A `Rand` of the `Curve`. Run it with `eval_rand`.
+
+    Raises:
+        ValueError: If a size is out of range, or exact error is asked for where no formula gives
+            it.
+
+    Examples:
+        >>> import pacfn as p
+        >>> curve = p.eval_rand(measure_curve(p.interval_pac, [100, 2000], 20), p.mk_std_gen(1))
+        >>> curve[0].delta > curve[1].delta
+        True
+    """
     setting, jobs = setting_of(pac, risk, test_size), checks.job_count(jobs)
     sizes, n = checked_sizes(setting, sizes, n)
     warn_of_arguments(setting)

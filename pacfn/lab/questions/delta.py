@@ -151,7 +151,30 @@ def run_trials(
     test_size: int | None = None,
     jobs: int = 1,
 ) -> Rand[Trials]:
-    """Run `n` trials of `m` examples, as `estimate_delta` does, and keep each one's errors."""
+    """Run `n` trials of `m` examples, as `estimate_delta` does, and keep each one's errors.
+
+    Args:
+        pac: A `PACTuple`, a `Problem`, or a table from `from_data`.
+        m: The number of training examples in a trial.
+        n: The number of trials.
+        risk: How error is measured: "exact", or "sampled" on a test set of fixed size. By default
+            it is exact where that is cheap, and elsewhere the test set grows as needed.
+        test_size: A fixed number of points for each trial's test set.
+        jobs: The number of worker processes, or -1 for every core. The result is the same.
+
+    Returns:
+        A `Rand` of the `Trials`. Run it with `eval_rand`.
+
+    Raises:
+        ValueError: If a size is out of range, or exact error is asked for where no formula gives
+            it.
+
+    Examples:
+        >>> import pacfn as p
+        >>> trials = p.eval_rand(run_trials(p.interval_pac, 400, 100), p.mk_std_gen(1))
+        >>> len(trials), round(trials.mean_error, 3)
+        (100, 0.005)
+    """
     setting, m, jobs = _checked(pac, m, risk, test_size, jobs)
     n = checks.trial_count(n, checks.MAX_KEPT)
 
@@ -172,7 +195,30 @@ def measure_delta(
     test_size: int | None = None,
     jobs: int = 1,
 ) -> Rand[Estimate]:
-    """Count the failures in `n` trials of `m` examples. It keeps no trial, so `n` may be huge."""
+    """Estimate δ, the chance that a trial fails. No trial is kept, so `n` may be huge.
+
+    Args:
+        pac: A `PACTuple`, a `Problem`, or a table from `from_data`.
+        m: The number of training examples in a trial.
+        n: The number of trials.
+        risk: How error is measured: "exact", or "sampled" on a test set of fixed size. By default
+            it is exact where that is cheap, and elsewhere the test set grows as needed.
+        test_size: A fixed number of points for each trial's test set.
+        jobs: The number of worker processes, or -1 for every core. The result is the same.
+
+    Returns:
+        A `Rand` of the `Estimate` of δ. Run it with `eval_rand`.
+
+    Raises:
+        ValueError: If a size is out of range, or exact error is asked for where no formula gives
+            it.
+
+    Examples:
+        >>> import pacfn as p
+        >>> found = p.eval_rand(measure_delta(p.interval_pac, 2000, 100), p.mk_std_gen(1))
+        >>> print(found)
+        δ = 0 at m = 2000 (0 of 100 failed; 95% interval 0 to 0.0362)
+    """
     setting, m, jobs = _checked(pac, m, risk, test_size, jobs)
     n = checks.trial_count(n)
 

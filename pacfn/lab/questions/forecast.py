@@ -226,9 +226,29 @@ def verdict(found: Forecast) -> str:
 def forecast(
     pac: Learnable[X, Y], *, fits: int = FITS, jobs: int = 1, progress: Progress | None = None
 ) -> Rand[Forecast]:
-    """What a table's learner would do with more rows, or fewer, from at most `fits` fits.
+    """Forecast the mean error that a table's learner would have with more rows, or with fewer.
 
-    Each range covers the luck of the table, as well as the shuffling and the extrapolation.
+    Each range allows for which rows were collected, for the shuffling and for the extrapolation.
+
+    Args:
+        pac: A table, from `from_data`.
+        fits: The most times that the learner is fitted; at least 30.
+        jobs: The number of worker processes, or -1 for every core. The result is the same.
+        progress: A function that is told how many more trials have finished.
+
+    Returns:
+        A `Rand` of the `Forecast`. Run it with `eval_rand`.
+
+    Raises:
+        ValueError: If the problem is no table, or the table is too small.
+
+    Examples:
+        >>> import pacfn as p
+        >>> from pacfn import lab
+        >>> xs = [n / 400 for n in range(400)]
+        >>> table = lab.from_data(xs, [x > 0.5 for x in xs], p.learn_stump, 0.01)
+        >>> p.eval_rand(forecast(table), p.mk_std_gen(1)).error(800).high < 0.01
+        True
     """
     setting, jobs = setting_of(pac), checks.job_count(jobs)
     fits = checks.whole("fits", fits, 30, checks.MAX_ROWS)

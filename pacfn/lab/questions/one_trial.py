@@ -24,7 +24,28 @@ def run_trial(
     risk: Risk | None = None,
     test_size: int | None = None,
 ) -> Rand[Trial[X, Y]]:
-    """Run the trial at `index` of `run_trials`, and keep its target, examples and hypothesis."""
+    """Run one trial alone, and keep its target, examples and hypothesis.
+
+    Args:
+        pac: A `PACTuple`, a `Problem`, or a table from `from_data`.
+        m: The number of training examples in a trial.
+        index: Which of the trials of `run_trials` it is, from 0.
+        risk: How error is measured: "exact", or "sampled" on a test set of fixed size. By default
+            it is exact where that is cheap, and elsewhere the test set grows as needed.
+        test_size: A fixed number of points for each trial's test set.
+
+    Returns:
+        A `Rand` of the `Trial`. Run it with `eval_rand`.
+
+    Raises:
+        ValueError: If a size is out of range, or exact error is asked for where no formula gives
+            it.
+
+    Examples:
+        >>> import pacfn as p
+        >>> len(p.eval_rand(run_trial(p.interval_pac, 30), p.mk_std_gen(1)).examples)
+        30
+    """
     setting = setting_of(pac, risk, test_size)
     m, index = setting.check_size(m), checks.whole("trial", index, 0)
     return using_trials(index + 1, partial(replay, setting, m, index)).map(lambda found: found[0])

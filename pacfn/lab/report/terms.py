@@ -17,7 +17,7 @@ QUANTITIES: dict[Quantity, str] = {
 }
 _HOW: dict[Risk | None, str] = {
     None: "",
-    "sampled": "Error is sampled from a test set of fixed size, so δ is that of the measured error.",
+    "sampled": "Error is sampled from a test set of fixed size, which can itself move δ.",
     "exact": "Error is exact.",
     "held-out": "Error is held out: each trial is scored on rows that it did not train on.",
 }

@@ -130,25 +130,38 @@ def from_data(
     params: Mapping[str, object] | None = None,
     independent: bool = False,
 ) -> Problem[X, Y]:
-    """The problem of learning a table's labels from some of its rows, with the others held out.
+    """Make the problem of learning a table's labels from some of its rows, with the rest held out.
 
-    `features` is an array, a frame, a sparse matrix, or a list of tuples or texts. A learner from
-    `from_estimator` gets rows of that same kind; any other gets ordinary examples. A row may have
-    several labels, or several amounts: give a matrix, a frame or a list of tuples.
-
-    In place of the error rate, ε may limit one of these:
-        loss: a function `loss(labels, predictions)` of NumPy arrays. Lower is better.
-        scoring: one of scikit-learn's names, or any `scorer(model, X, y)`. With "recall",
-            ε = 0.2 asks for a recall of 0.8.
-
-    In place of a plain shuffle of the rows:
-        groups: each row's group, such as its patient. Groups stay whole, and m counts them.
-        horizon: the rows are in time order, and a trial is scored on this many after its own.
-        stratify: each sample has the table's shares of the classes.
+    Args:
+        features: An array, a frame, a sparse matrix, or a list of tuples or texts. A learner from
+            `from_estimator` gets rows of that same kind; any other gets ordinary examples.
+        labels: One for each row. For several labels to a row, give a matrix, a frame or tuples.
+        learn_fn: A learner, such as `from_estimator(model)` gives.
+        epsilon: The error, or the loss, that is tolerated.
+        loss: A function `loss(labels, predictions)` of NumPy arrays, in place of the error rate.
+            Lower is better.
+        scoring: One of scikit-learn's names, or any `scorer(model, X, y)`, in place of the error
+            rate. With "recall", ε = 0.2 asks for a recall of 0.8.
+        groups: Each row's group, such as its patient. Groups stay whole, and m counts them.
+        horizon: For rows in time order: a trial is scored on this many after its own.
+        stratify: Whether each sample has the table's shares of the classes.
         test: `(features, labels)` of a fixed test set, or `(features, labels, groups)`.
+        params: Arguments for the model's `fit`, as in `cross_val_score`. Any that has an entry for
+            each row, such as `sample_weight`, is cut to the sample.
+        independent: Your word that the rows are independent, although they are copies of each
+            other, or follow each other in time.
 
-    `params` go to the model's `fit`, as in `cross_val_score`. Any that has an entry for each row,
-    such as `sample_weight`, is cut to the sample.
+    Returns:
+        The problem. Give it to `sample_complexity`, `measure_curve`, `compare` or `forecast`.
+
+    Raises:
+        ValueError: If lengths differ, a label is missing, or options do not go together; or if the
+            rows are copies or a time series, and nothing keeps them from flattering a model.
+
+    Examples:
+        >>> import pacfn as p
+        >>> from_data([0.1, 0.4, 0.6, 0.9], [False, False, True, True], p.learn_stump, 0.1).name
+        'table of 4 rows'
     """
     if hasattr(learn_fn, "predict"):
         raise TypeError(f"learn_fn must be a learner; write from_estimator({brief(learn_fn)})")

@@ -68,9 +68,31 @@ def check_delta(
     test_size: int | None = None,
     jobs: int = 1,
 ) -> DeltaCheck:
-    """Run trials until the claim is settled, or `budget` of them have run.
+    """Test a claim about δ, by running trials until it is settled or the budget is spent.
 
-    A wrong verdict has probability at most `error_rate`, however often the test looks.
+    Args:
+        pac: A `PACTuple`, a `Problem`, or a table from `from_data`.
+        m: The number of training examples in a trial.
+        delta: The claim: at most this share of the trials fail.
+        error_rate: The greatest chance that the verdict is wrong.
+        budget: The most trials to run.
+        seed: The seed of the random draws.
+        risk: How error is measured: "exact", or "sampled" on a test set of fixed size. By default
+            it is exact where that is cheap, and elsewhere the test set grows as needed.
+        test_size: A fixed size for the test set, where error is sampled.
+        jobs: The number of worker processes, or -1 for every core. The result is the same.
+
+    Returns:
+        The verdict, with an interval for δ. It is true only if the claim holds.
+
+    Raises:
+        ValueError: If a size is out of range, or exact error is asked for where no formula gives
+            it.
+
+    Examples:
+        >>> import pacfn as p
+        >>> check_delta(p.interval_pac, m=738, delta=0.05).verdict
+        'holds'
     """
     delta, error_rate = checks.fraction("delta", delta), checks.fraction("error_rate", error_rate)
     budget = checks.whole("budget", budget, 1, checks.MAX_TRIALS)
@@ -94,7 +116,23 @@ def assert_pac(
     test_size: int | None = None,
     jobs: int = 1,
 ) -> None:
-    """Fail unless trials show that `m` examples miss ε with a chance of at most `delta`."""
+    """Fail unless trials show that `m` examples miss ε with a chance of at most `delta`.
+
+    Args:
+        pac: A `PACTuple`, a `Problem`, or a table from `from_data`.
+        m: The number of training examples in a trial.
+        delta: The claim: at most this share of the trials fail.
+        error_rate: The greatest chance that the verdict is wrong.
+        budget: The most trials to run.
+        seed: The seed of the random draws.
+        risk: How error is measured: "exact", or "sampled" on a test set of fixed size. By default
+            it is exact where that is cheap, and elsewhere the test set grows as needed.
+        test_size: A fixed size for the test set, where error is sampled.
+        jobs: The number of worker processes, or -1 for every core. The result is the same.
+
+    Raises:
+        AssertionError: If the verdict of `check_delta` is "violated" or "inconclusive".
+    """
     __tracebackhide__ = True
     check = check_delta(
         pac,

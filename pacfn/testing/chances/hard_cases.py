@@ -81,10 +81,22 @@ def find_hard_case(
     seed: int = 0,
     jobs: int = 1,
 ) -> Maybe[HardCase[X, Y]]:
-    """Look for a target and a distribution on which `m` examples fail more often than `delta`.
+    """Look for a distribution and a target under which a claim about δ is false.
 
-    It runs at most `budget` trials, and reports a false case with probability at most
-    `error_rate`. `Nothing` means that none was found, which is no proof that none exists.
+    Args:
+        pac: A `PACTuple` or a `Problem`, which gives the learner, the points and the targets.
+        m: The number of training examples in a trial.
+        delta: The claim: at most this share of the trials fail.
+        budget: The most trials to run.
+        error_rate: The greatest chance that a case is reported although the claim holds.
+        seed: The seed of the random draws.
+        jobs: The number of worker processes, or -1 for every core. The result is the same.
+
+    Returns:
+        `Some(case)`, or `Nothing` if none was found, which is no proof that none exists.
+
+    Raises:
+        TypeError: If the problem is a table, which has no targets.
     """
     with_targets(pac)
     search = _Search(

@@ -66,7 +66,26 @@ def check_probability(
     budget: int = 20_000,
     seed: int = 0,
 ) -> ProbabilityCheck:
-    """Draw `event` until it is settled whether its probability is at most `at_most`."""
+    """Draw `event` until it is settled whether its probability is at most `at_most`.
+
+    Args:
+        event: A `Rand` of True and False.
+        at_most: The claim: the greatest chance that it is True.
+        error_rate: The greatest chance that the verdict is wrong.
+        budget: The most draws to make.
+        seed: The seed of the random draws.
+
+    Returns:
+        The verdict, with an interval for the probability. It is true only if the claim holds.
+
+    Raises:
+        TypeError: If the event draws anything but True or False.
+
+    Examples:
+        >>> import pacfn as p
+        >>> check_probability(p.bernoulli(0.1), at_most=0.2).verdict
+        'holds'
+    """
     budget = checks.whole("budget", budget, 1, checks.MAX_TRIALS)
 
     def draws(gen: StdGen) -> Iterator[tuple[Sequence[Grade], Allowance]]:

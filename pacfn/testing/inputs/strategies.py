@@ -33,11 +33,20 @@ def datasets(
     max_size: Int | None = None,
     noisy: bool = False,
 ) -> st.SearchStrategy[list[tuple[X, Y]]]:
-    """Lists of examples, each list labelled by one target. They shrink to a few short numbers.
+    """Make lists of examples, each list labelled by one target. They shrink to a few short numbers.
 
-    `points` is a strategy to take in place of the problem's distribution. A list has from
-    `min_size` to `max_size` examples, which is 400 by default. If `noisy`, the problem's noise
-    flips some labels.
+    Args:
+        pac: A `PACTuple` or a `Problem`, which gives the learner, the points and the targets.
+        points: A Hypothesis strategy for points, in place of the problem's distribution.
+        min_size: The fewest examples in a dataset.
+        max_size: The most examples in a dataset; 400 by default.
+        noisy: Whether the problem's noise flips some labels.
+
+    Returns:
+        A strategy for `hypothesis.given`.
+
+    Raises:
+        TypeError: If the problem is a table, which has no targets.
     """
     labels: Labels = "noisy" if noisy else "clean"
     cases = Cases(pac, Wanted(labels), points, min_size, max_size)

@@ -19,16 +19,11 @@ cube = named_problem("box-cube", 1)
             for k, m in [(2, 10), (4, 21), (8, 63), (16, 262)]
         ),
         *(
-            pytest.param(
-                named_problem("conjunction-as-published", k),
-                0.01,
-                m,
-                marks=[pytest.mark.slow] * (k > 2),
-            )
+            (named_problem("conjunction-as-published", k), 0.01, m)
             for k, m in [(2, 13), (4, 28), (8, 85), (16, 349)]
         ),
         *(
-            pytest.param(named_problem("box-cube", d), 0.1, m, marks=[pytest.mark.slow] * (d > 4))
+            (named_problem("box-cube", d), 0.1, m)
             for d, m in [(1, 46), (2, 75), (4, 126), (8, 220), (16, 398)]
         ),
         (with_target(named_problem("half-line"), p.HalfLine(0.5)), 0.01, 149),
