@@ -74,6 +74,7 @@ def test_a_failure_on_a_worker_alone_is_reported():
         draw(lab.measure_delta(pac, 1, 5, jobs=2))
 
 
+@pytest.mark.filterwarnings("ignore:epsilon = 0.1 is too small")
 def test_a_sampled_interval_allows_for_the_test_set():
     cross, truth = lab.named_problem("box-cross", 2), bounds.box_binomial(2).sample_size(0.1, 0.2)
     found = draw(

@@ -40,9 +40,7 @@ _COMMANDS: tuple[tuple[str, Callable[..., None], str], ...] = (
     ("list", list_all, ""),
 )
 for _name, _command, _example in _COMMANDS:
-    app.command(_name, epilog=f"Example: `{f'pacfn {_name} {_example}'.strip()}`")(
-        failures.carried(_command)
-    )
+    app.command(_name, epilog=f"Example: pacfn {_name} {_example}")(failures.carried(_command))
 
 
 def _version(wanted: bool) -> None:
@@ -51,7 +49,7 @@ def _version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback(epilog="Example: `pacfn curve interval --seed 42`")
+@app.callback(epilog="Example: pacfn curve interval --seed 42")
 def _pacfn(
     version: Annotated[
         bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")

@@ -63,7 +63,7 @@ class Fitted(Generic[Y]):
         width = self.classes.names[0].size if self.classes and self.classes.names.ndim > 1 else 1
         if given.size != width * len(points) or not given.ndim:
             got = f"the shape {given.shape}" if given.ndim else checks.brief(given.item())
-            raise StrangeLabel(
+            raise ValueError(
                 f"predict must give one label for each of the {len(points)} rows that it is asked "
                 f"about, got {got}"
             )

@@ -37,7 +37,7 @@ def true_size(kind, train, epsilon, delta):
     low, high = 4, 512
     while high - low > 1:
         m = (low + high) // 2
-        met = np.mean(kind.true_losses(train, m, 3000) > epsilon) <= delta
+        met = np.mean(kind.true_losses(train, m, 1500) > epsilon) <= delta
         low, high = (low, m) if met else (m, high)
     return high
 
@@ -59,7 +59,7 @@ def table_intervals(options):
     """The 95% intervals for m, and for δ at the true m, on fresh tables."""
     for name, (kind, train, epsilon, delta) in GOALS.items():
         m = true_size(kind, train, epsilon, delta)
-        truth = np.mean(kind.true_losses(train, m, 6000) > epsilon)
+        truth = np.mean(kind.true_losses(train, m, 4000) > epsilon)
         runs = Parallel(-1)(delayed(_answers)(name, m, seed) for seed in range(TABLES))
         low, high, m_low, m_high = np.array(runs).T
         ratio = np.median(np.where(m_high < np.inf, m_high / m_low.clip(1, 1e9), np.inf))

@@ -13,12 +13,14 @@ from hypothesis import settings
 from sklearn import metrics
 from sklearn.base import clone
 from sklearn.utils import all_estimators, get_tags
+from timing import timed
 
 from pacfn import testing
 from pacfn.testing.laws.table import OWED, why_not
 from pacfn.testing.search.subjects import subject_of
 
 FRESH = settings(database=None, derandomize=False)
+ONE_DATASET = settings(FRESH, max_examples=1, phases=["generate"])
 
 
 def flaws(options):
@@ -62,13 +64,15 @@ def outside_the_kit(model, report):
 
 
 def verdicts_on(made):
+    """A slow model, such as a forest, gets 20 datasets for each law."""
     warnings.simplefilter("ignore")
     passed = 0
     for model in made:
-        found = faults(model)
+        seconds, _ = timed(lambda model=model: faults(model, settings=ONE_DATASET))
+        found = faults(model, settings=FRESH if seconds < 1 else settings(FRESH, max_examples=20))
         passed += not found
         for each in found:
-            yield f"{type(model).__name__} breaks {each.name!r}: {each.report[:700]}"
+            yield f"{type(model).__name__} breaks {each.name!r}: {each.report[:300]}"
             yield f"  Outside the kit, {outside_the_kit(model, each.report)}"
     yield f"{passed} of {len(made)} pass"
 

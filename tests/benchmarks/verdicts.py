@@ -67,7 +67,8 @@ def scores(model):
 
 def failed_checks(model):
     found = check_estimator(model, on_fail=None, on_skip=None)
-    return {each["check_name"] for each in found if each["status"] == "failed"}
+    failed = {each["check_name"] for each in found if each["status"] == "failed"}
+    return failed - {"check_estimators_pickle"}  # no class that is made by `exec` pickles
 
 
 def model_slips(options):

@@ -203,7 +203,7 @@ def _beware(results: Sequence[Curve | Estimate | Trials]) -> list[str]:
 
 def _spread_out(sizes: Sequence[int]) -> bool:
     """Whether most of the sizes would crowd into the first eighth of a linear axis."""
-    return 8 * sorted(sizes)[len(sizes) // 2] < max(sizes)
+    return 8 * sorted(sizes)[len(sizes) // 2] <= max(sizes)
 
 
 def _sizes_between(start: float, end: float) -> list[int]:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from itertools import takewhile
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from pacfn.lab.questions.goal import Found, Goal
 from pacfn.lab.questions.ledger import Ledger
 from pacfn.lab.running.run import Run, no_trial_has_a_value
 
-_PARTS = 3  # of the step of the grid in which the goal is first met
+_PARTS = 3  # into which a step of the grid is cut, where an answer lies in it
 _BETWEEN_TABLES = 0.035  # the tail beyond 1.28·√2 standard errors, as two tables are 1 time in 10
 
 
@@ -43,15 +44,21 @@ def scan_sizes(run: Run[X, Y], goal: Goal) -> Found:
     fits = next((at for at in range(low, len(sizes)) if ledger.fits(sizes[at])), None)
     if fits is None:
         raise _not_met(run, goal, ledger, goal.after(low) if low < len(sizes) else math.inf)
-    short, step = goal.after(fits) - 1, sizes[fits] - goal.after(fits) + 1
-    between = (short + math.ceil(step * part / _PARTS) for part in range(1, _PARTS + 1))
-    m = next(filter(ledger.fits, between))
-    high = next((size for size in sizes[fits:] if ledger.confirms(size)), math.inf)
+    m = next(filter(ledger.fits, _steps_to(goal, fits)))
+    sure = next((at for at in range(fits, len(sizes)) if ledger.confirms(sizes[at])), None)
+    lower = () if sure is None else takewhile(ledger.confirms, _steps_to(goal, sure)[::-1])
+    high = max(m, min(lower, default=math.inf))
     method = (
         f"Sizes were tried from the smallest up, two to each doubling, within a limit of "
         f"{run.setting.terms.size(sizes[-1])}."
     )
     return Found(m, goal.after(low), high, method, (), _on_another_table(run, goal, ledger, m))
+
+
+def _steps_to(goal: Goal, at: int) -> list[int]:
+    """A few sizes between that one of the grid and the one before it. It is itself the last."""
+    short = goal.after(at) - 1
+    return [short + math.ceil((goal.sizes[at] - short) * k / _PARTS) for k in range(1, _PARTS + 1)]
 
 
 def _on_another_table(
