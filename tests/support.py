@@ -24,9 +24,9 @@ def draw(dist, seed=0):
     return eval_rand(dist, mk_std_gen(seed))
 
 
-def at_most(hits, n, p):
+def at_most(hits, n, p, tail=TAIL):
     """Whether `hits` in `n` is plausible at a rate of `p` or less."""
-    return binom.sf(hits - 1, n, p) > TAIL
+    return binom.sf(hits - 1, n, p) > tail
 
 
 def agrees(hits, n, p):

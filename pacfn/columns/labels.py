@@ -40,8 +40,9 @@ class Quantities(Flat[float]):
 def label(value: Y) -> Y:
     """`value` as a plain Python value, unless it is None, NaN, an array or a `Rand`."""
     value = plain(cast("Y", value[()]) if isinstance(value, np.ndarray) else value)
-    missing = value is None or (isinstance(value, float) and value != value)
-    if missing or isinstance(value, np.ndarray | Undrawn):
+    if isinstance(value, float) and value != value:
+        raise TypeError("a label or a prediction is missing: it is NaN, which means not a number")
+    if value is None or isinstance(value, np.ndarray | Undrawn):
         raise TypeError(f"{_ONE_LABEL}, such as True or False, got {brief(value)}")
     return value
 

@@ -54,8 +54,9 @@ def outside_the_kit(model, report):
             answers = model.fit(facts["X"], facts["y"]).predict(facts["X_test"])
             score = metrics.r2_score if answers.dtype.kind == "f" else metrics.accuracy_score
             return f"{score.__name__} {score(facts['y_test'], answers):.2f}"
-        rows, labels = map(np.array, zip(*facts["dataset"], strict=True))
-        model.fit(rows, labels)
+        for dataset in filter(None, (facts.get("earlier"), facts["dataset"])):
+            rows, labels = map(np.array, zip(*dataset, strict=True))
+            model.fit(rows, labels)
         point = np.array([facts.get("point", rows[0])])
         more = model.predict_proba(point) if "probabilities" in facts else ""
         return f"it predicts {model.predict(point)} {more}"

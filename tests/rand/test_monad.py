@@ -121,7 +121,7 @@ def test_a_long_chain_of_maps_can_be_sampled():
     assert draw(p.sample_from(10, d)) == [3000] * 10
 
 
-def test_do_gives_a_rand_unless_it_needs_arguments():
+def test_do_gives_a_function_if_the_block_has_a_parameter():
     @do
     def scaled(k=2):
         return k * (yield from random_float)
@@ -130,7 +130,7 @@ def test_do_gives_a_rand_unless_it_needs_arguments():
     def shifted(by):
         return by + (yield from random_float)
 
-    assert draw(scaled) == draw(scaled) == 2 * draw(random_float)
+    assert (draw(scaled()), draw(scaled(4))) == (2 * draw(random_float), 4 * draw(random_float))
     assert draw(shifted(by=1)) == 1 + draw(random_float)
 
 

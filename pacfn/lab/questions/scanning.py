@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from functools import partial
 from itertools import takewhile
 
 import numpy as np
@@ -40,11 +41,14 @@ class GoalNotMet(ValueError):
 def scan_sizes(run: Run[X, Y], goal: Goal) -> Found:
     sizes, ledger = goal.sizes, Ledger(run, goal)
     # Refuting sizes in order, up to the first that stands, needs no allowance for their number.
-    low = next((at for at, m in enumerate(sizes) if ledger.allows(m, goal.confidence)), len(sizes))
+    allows = partial(ledger.allows, confidence=goal.confidence)
+    low = next((at for at, m in enumerate(sizes) if allows(m)), len(sizes))
     fits = next((at for at in range(low, len(sizes)) if ledger.fits(sizes[at])), None)
     if fits is None:
         raise _not_met(run, goal, ledger, goal.after(low) if low < len(sizes) else math.inf)
     m = next(filter(ledger.fits, _steps_to(goal, fits)))
+    refuted = takewhile(lambda size: not allows(size), _steps_to(goal, low))
+    m_low = max((size + 1 for size in refuted), default=goal.after(low))
     sure = next((at for at in range(fits, len(sizes)) if ledger.confirms(sizes[at])), None)
     lower = () if sure is None else takewhile(ledger.confirms, _steps_to(goal, sure)[::-1])
     high = max(m, min(lower, default=math.inf))
@@ -52,7 +56,7 @@ def scan_sizes(run: Run[X, Y], goal: Goal) -> Found:
         f"Sizes were tried from the smallest up, two to each doubling, within a limit of "
         f"{run.setting.terms.size(sizes[-1])}."
     )
-    return Found(m, goal.after(low), high, method, (), _on_another_table(run, goal, ledger, m))
+    return Found(m, m_low, high, method, (), _on_another_table(run, goal, ledger, m))
 
 
 def _steps_to(goal: Goal, at: int) -> list[int]:

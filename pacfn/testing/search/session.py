@@ -29,7 +29,9 @@ from pacfn.testing.search.reports import Flaw, report
 from pacfn.testing.search.stages import Outcome, Search
 from pacfn.testing.search.subjects import Subject
 
-_SHORTER = 25  # times, is the time limit while a dataset that never ends is made smaller
+# A dataset that never ends is made smaller under these shares of the time limit. On a busy machine
+# a sound fit may miss the first, and the next is then tried.
+_SHARES = (0.04, 0.2, 1)
 _MOST_SAVED = 30  # failures of one law and one name of a learner
 
 
@@ -147,8 +149,11 @@ class Session:
         timeout, examples = self.limits.timeout, cast("Examples", trying.examples)
         around = next(source.around(examples), Case(0, None, examples, list))
         case = replace(around, seed=trying.seed)
-        least = source.thinned(case, partial(ends_so, timeout and timeout / _SHORTER))
-        return least.examples if least is not case and ends_so(timeout, least) else examples
+        for share in _SHARES:
+            least = source.thinned(case, partial(ends_so, timeout and timeout * share))
+            if least is case or ends_so(timeout, least):
+                return least.examples
+        return examples
 
 
 @contextmanager

@@ -43,10 +43,10 @@ def true_error(m):
 
 
 def test_the_range_holds_the_truth_inside_the_table_and_beyond():
-    found = [draw(lab.forecast(cube(seed))) for seed in range(25)]
+    found = [draw(lab.forecast(cube(seed))) for seed in range(100)]
     for m in (30, 200, 2000):
         said = [each.error(m) for each in found]
-        assert at_most(sum(not r.low <= true_error(m) <= r.high for r in said), 25, 0.2)
+        assert at_most(sum(not r.low <= true_error(m) <= r.high for r in said), 100, 0.2, 0.01)
     ahead = np.mean([abs(each.error(2000).value - true_error(2000)) for each in found])
     assert ahead < np.mean([abs(each.mean_errors[-1] - true_error(2000)) for each in found]) / 2
 
@@ -266,7 +266,7 @@ def test_the_range_holds_under_a_heavy_tail():
         said = draw(lab.forecast(table, fits=30)).error(1200)
         return said.low <= 3 <= said.high
 
-    assert at_most(sum(not holds(seed) for seed in range(60)), 60, 0.2)
+    assert at_most(sum(not holds(seed) for seed in range(100)), 100, 0.2, 0.01)
 
 
 def test_a_test_sets_groups_widen_the_range_and_are_assumed_if_they_are_not_given():

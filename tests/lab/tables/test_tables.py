@@ -454,5 +454,5 @@ def test_a_classifier_that_answers_for_one_row_only_is_no_refusal():
         def predict(self, features):
             return self.first
 
-    with pytest.raises(ValueError, match="reshape"):
+    with pytest.raises(ValueError, match="one label for each"):
         draw(lab.run_trial(lab.from_data(NUMBERS, PARITY, p.from_estimator(Careless), 0.1), 20))
