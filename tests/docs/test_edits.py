@@ -40,7 +40,7 @@ EDITS = {
     "Box": ("(x) and self", "(x) or self"),
     "random_box": ("y_interval = yield from random_interval", "y_interval = bool"),
     "random_point": ("return val_one, val_two", "return val_one, val_one"),
-    "points_to_box": ("points_to_interval(map(snd, points))", "never"),
+    "points_to_box": ("points_to_interval(map(snd, points))", "bool"),
     "learn_box": ("data_list, get_positive_points, points_to_box", "[], points_to_box"),
     "eval_literal": ("UNUSED:  return True", "UNUSED:  return False"),
     "satisfies_literal": ("Conjunction(tuple(literals))", "never"),
