@@ -72,7 +72,9 @@ def results():
     from pacfn import lab
     gen, found = p.mk_std_gen(3), {"port": [], "exact": []}
     for pac in (p.interval_pac, p.box_pac, p.conjunction_pac(4)):
-        found["port"].append(p.eval_rand(p.output_data(pac._replace(epsilon=0.05), 2, 20, 40), gen))
+        for m in (10, 200):  # where the target matters, and where only a broken learner fails
+            table = p.output_data(pac._replace(epsilon=0.05), 4, m, m)
+            found["port"].append(p.eval_rand(table, gen))
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always")
             found["exact"].append(list(p.eval_rand(lab.run_trials(pac, 20, 4), gen).errors))
@@ -114,11 +116,10 @@ def test_an_edit_to_any_shown_body_changes_a_result(copy):
     assert [name for name, (old, _) in EDITS.items() if whole.count(old) != 1] == []
     edits = [[files, *each] for each in [("", ""), *EDITS.values()]]
     before, *after = map(json.loads, output_in(copy, "-c", RUNNER, json.dumps(edits)).splitlines())
-    for name, found in zip(EDITS, after, strict=True):
-        assert found["port"] != before["port"], name
-        assert found["warned"] if name in ONLY_IN_THE_PORT else found["exact"] != before["exact"], (
-            name
-        )
+    after = dict(zip(EDITS, after, strict=True))
+    assert [name for name in EDITS if after[name]["port"] == before["port"]] == []
+    assert {name for name in EDITS if after[name]["exact"] == before["exact"]} == ONLY_IN_THE_PORT
+    assert all(after[name]["warned"] for name in ONLY_IN_THE_PORT)
 
 
 def test_with_no_faster_form_the_bodies_give_ghcs_table(copy):

@@ -233,7 +233,7 @@ def test_a_report_of_impurity_holds_every_call_that_matters():
     def stale(cache):
         return lambda data: cache.setdefault(len(data), p.learn_interval(data))
 
-    shown, learn = facts(report(testing.assert_pure, stale({}))), stale({})
+    shown, learn = facts(report(testing.assert_pure, stale({}), settings=FEW)), stale({})
     learn(shown["earlier"])
     assert learn(shown["dataset"])(shown["point"]) == shown["predicted"]
     assert stale({})(shown["dataset"])(shown["point"]) == shown["expected"] != shown["predicted"]

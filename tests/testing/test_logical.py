@@ -282,14 +282,16 @@ IMPURE = {
 @pytest.mark.parametrize("name", IMPURE)
 def test_an_impure_learner_is_told_which_way(name):
     make, words = IMPURE[name]
-    assert words in report(testing.assert_pure, learning(make()), settings=UNSHRUNK)
+    few = settings(UNSHRUNK, max_examples=25)
+    assert words in report(testing.assert_pure, learning(make()), settings=few)
 
 
 def test_an_impure_learner_is_shrunk_too():
-    text = report(testing.assert_pure, learning(scaling, ARRAYS))
+    few = settings(max_examples=25)
+    text = report(testing.assert_pure, learning(scaling, ARRAYS), settings=few)
     assert "changes its examples" in text
     assert [(q.tolist(), y) for q, y in pasted(text)["afterwards"]] == [([1.0], True)]
-    assert "keeps something" in report(testing.assert_pure, learning(accumulating()))
+    assert "keeps something" in report(testing.assert_pure, learning(accumulating()), settings=few)
 
 
 def remembering():

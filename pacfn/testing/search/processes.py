@@ -29,7 +29,7 @@ from pacfn._base.quiet import active_filters, quietly
 from pacfn._base.types import A
 
 _POSIX = os.name == "posix"
-_LOOK = 0.05  # seconds between looks at whether the process is still there
+_PAUSE = 0.001  # seconds between looks for messages: to be woken by each would slow the sender
 _START = (
     "import pickle, sys; sys.path[:] = pickle.load(sys.stdin.buffer)\n"
     f"import {__name__} as processes; processes.serve_afresh()"
@@ -192,9 +192,10 @@ def _outcome(reader: Connection, child: _Child, hear: Hear) -> Any:  # noqa: ANN
     deadline = None
     while True:
         gone = child.poll() is not None
-        if not reader.poll(0 if gone else _LOOK):
+        if not reader.poll():
             if gone or (deadline and time.monotonic() > deadline):
                 raise Ended(child.returncode)
+            time.sleep(_PAUSE)
             continue
         kind, content = pickle.loads(reader.recv_bytes())
         if kind == "limit":

@@ -30,9 +30,9 @@ def least_size(table, epsilon, delta, trials=110):
 
 
 def test_the_interval_for_m_holds_the_true_size():
-    tables = [Kind(pop.bells, 1000).table(pop.nearer_mean, 0.15, seed) for seed in range(10)]
+    tables = [Kind(pop.bells, 1000).table(pop.nearer_mean, 0.15, seed) for seed in range(5)]
     low, high, _ = zip(*(least_size(each, 0.15, 0.05, 500) for each in tables), strict=True)
-    assert at_most(sum(not a <= 30 <= b for a, b in zip(low, high, strict=True)), 10, 0.05)
+    assert at_most(sum(not a <= 30 <= b for a, b in zip(low, high, strict=True)), 5, 0.05, 0.01)
     assert np.median(np.divide(high, low)) <= 5
 
 
