@@ -77,7 +77,7 @@ def results():
             found["port"].append(p.eval_rand(table, gen))
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always")
-            found["exact"].append(list(p.eval_rand(lab.run_trials(pac, 20, 4), gen).errors))
+            found["exact"].append(list(p.eval_rand(lab.run_trials(pac, 6, 6), gen).errors))
     return found | {"warned": any("edited" in str(each.message) for each in caught)}
 for files, old, new in json.loads(sys.argv[1]):
     texts = {file: Path(file).read_text() for file in files}
