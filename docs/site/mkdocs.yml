@@ -12,6 +12,7 @@ validation:
   unrecognized_links: warn
   anchors: warn
 hooks: [pages.py]
+extra_css: [site.css]
 theme:
   name: material
   font: false  # nothing comes from the network
@@ -19,7 +20,7 @@ theme:
 markdown_extensions:
   - pymdownx.superfences
   - pymdownx.highlight
-  - toc: {permalink: true, toc_depth: 3}
+  - toc: {permalink: true, toc_depth: 2}
 plugins:
   - search
   - mkdocstrings:

@@ -42,6 +42,7 @@ def on_files(files: Files, config: MkDocsConfig) -> Files:
             add(site_path(target), f"# `{target}`\n\n````python\n{code}````\n", in_menu=False)
         return posixpath.relpath(site_path(target), posixpath.dirname(site_path(page)) or ".")
 
+    add("site.css", ".md-grid { max-width: 76rem }")  # so that 100 characters of code fit
     for name, image in made["outputs"].items():
         add(name, image)
     for page, text in (texts | {"docs/tour.ipynb": tour}).items():

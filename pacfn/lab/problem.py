@@ -61,7 +61,7 @@ class Problem(Generic[X, Y]):
         loss: `loss(labels, predictions)`, on NumPy arrays, in place of the error rate. Lower is
             better.
         noisy_test: Whether the labels that a hypothesis is tested on have the noise too.
-        gap: Whether a trial is judged by its error less its training error.
+        gap: Whether a trial is judged by its error minus its training error.
         lower_bounds: How many examples any learner of this class needs. They are shown beside
             `bounds`.
 
@@ -127,6 +127,7 @@ class Problem(Generic[X, Y]):
 
 
 Learnable: TypeAlias = PACTuple[X, Y] | Problem[X, Y]
+"""A `PACTuple` or a `Problem`. Every question of the laboratory takes either."""
 if sys.version_info[:2] == (3, 13) and not TYPE_CHECKING:  # whose unions fail on `Learnable[X]`
     Learnable = TypeAliasType("Learnable", Learnable, type_params=(X, Y))
 

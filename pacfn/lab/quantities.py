@@ -103,7 +103,7 @@ class Excess(_Difference[X, Y]):
 
 
 class Gap(_Difference[X, Y]):
-    """The loss, less the loss on the training examples."""
+    """The loss, minus the loss on the training examples."""
 
     name = "gap"
 

@@ -30,7 +30,7 @@ class Uncertainty(ByName):
     parts: int = 0
     """From how many parts of the examples its spread was estimated; 0 if the spread is known."""
     is_difference: bool = False
-    """Whether the figure is one share less another."""
+    """Whether the figure is one share minus another."""
     looks: int = 1
     """At how many sizes the test set could have stopped growing."""
     shared: bool = False

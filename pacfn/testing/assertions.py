@@ -44,7 +44,8 @@ def assert_consistent(
         min_size: The fewest examples in a dataset.
         max_size: The most examples in a dataset; 400 by default.
         examples: Datasets to try first, such as one from an earlier report.
-        tolerance: How far apart two amounts may be, as a share of the largest.
+        tolerance: How far apart two predictions of a regressor may be and still count as equal, as
+            a share of the largest prediction; 1e-6 by default.
         timeout: The seconds that one fit, or one batch of predictions, may take. With None there is
             no limit, and the check runs in this process.
 
@@ -82,7 +83,8 @@ def assert_no_false_positives(
         min_size: The fewest examples in a dataset.
         max_size: The most examples in a dataset; 400 by default.
         examples: Datasets to try first, such as one from an earlier report.
-        tolerance: How far apart two amounts may be, as a share of the largest.
+        tolerance: How far apart two predictions of a regressor may be and still count as equal, as
+            a share of the largest prediction; 1e-6 by default.
         timeout: The seconds that one fit, or one batch of predictions, may take. With None there is
             no limit, and the check runs in this process.
 
@@ -118,7 +120,8 @@ def assert_monotone(
         min_size: The fewest examples in a dataset.
         max_size: The most examples in a dataset; 400 by default.
         examples: Datasets to try first, such as one from an earlier report.
-        tolerance: How far apart two amounts may be, as a share of the largest.
+        tolerance: How far apart two predictions of a regressor may be and still count as equal, as
+            a share of the largest prediction; 1e-6 by default.
         timeout: The seconds that one fit, or one batch of predictions, may take. With None there is
             no limit, and the check runs in this process.
 
@@ -152,7 +155,8 @@ def assert_order_invariant(
         min_size: The fewest examples in a dataset.
         max_size: The most examples in a dataset; 400 by default.
         examples: Datasets to try first, such as one from an earlier report.
-        tolerance: How far apart two amounts may be, as a share of the largest.
+        tolerance: How far apart two predictions of a regressor may be and still count as equal, as
+            a share of the largest prediction; 1e-6 by default.
         timeout: The seconds that one fit, or one batch of predictions, may take. With None there is
             no limit, and the check runs in this process.
 
@@ -188,7 +192,8 @@ def assert_agrees(
         min_size: The fewest examples in a dataset.
         max_size: The most examples in a dataset; 400 by default.
         examples: Datasets to try first, such as one from an earlier report.
-        tolerance: How far apart two amounts may be, as a share of the largest.
+        tolerance: How far apart two predictions of a regressor may be and still count as equal, as
+            a share of the largest prediction; 1e-6 by default.
         timeout: The seconds that one fit, or one batch of predictions, may take. With None there is
             no limit, and the check runs in this process.
 
@@ -224,7 +229,8 @@ def assert_erm(
         min_size: The fewest examples in a dataset.
         max_size: The most examples in a dataset; 400 by default.
         examples: Datasets to try first, such as one from an earlier report.
-        tolerance: How far apart two amounts may be, as a share of the largest.
+        tolerance: How far apart two predictions of a regressor may be and still count as equal, as
+            a share of the largest prediction; 1e-6 by default.
         timeout: The seconds that one fit, or one batch of predictions, may take. With None there is
             no limit, and the check runs in this process.
 
@@ -260,7 +266,8 @@ def assert_pure(
         min_size: The fewest examples in a dataset.
         max_size: The most examples in a dataset; 400 by default.
         examples: Datasets to try first, such as one from an earlier report.
-        tolerance: How far apart two amounts may be, as a share of the largest.
+        tolerance: How far apart two predictions of a regressor may be and still count as equal, as
+            a share of the largest prediction; 1e-6 by default.
         timeout: The seconds that one fit, or one batch of predictions, may take. With None there is
             no limit, and the check runs in this process.
 

@@ -47,8 +47,8 @@ class LawCheck:
         if self.owed:
             lines = [shortened(line, _LONGEST) for line in self.report.splitlines()]
             return self.name, self.verdict.replace("fails", "FAILS"), says, "\n".join(lines)
-        answer = {"holds": "yes", "fails": "no", "unknown": "unknown"}[self.verdict]
-        return self.name, answer, says + " (the reference: yes)" * self.reference_holds, ""
+        answer = {"holds": "has", "fails": "lacks", "unknown": "unknown"}[self.verdict]
+        return self.name, answer, says + " (the reference has this)" * self.reference_holds, ""
 
 
 def as_row(check: LawCheck, width: int) -> str:

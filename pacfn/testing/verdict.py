@@ -57,7 +57,8 @@ def check_learner(
             default 0, 1 and 2 if scikit-learn's tags allow three classes, and otherwise 0 and 1.
         like: A model or learner that the subject is meant to resemble. It is called the reference.
         examples: Datasets to try first, such as one from an earlier report.
-        tolerance: How far apart two amounts may be, as a share of the largest.
+        tolerance: How far apart two predictions of a regressor may be and still count as equal, as
+            a share of the largest prediction; 1e-6 by default.
         timeout: The seconds that one fit, or one batch of predictions, may take. With None there
             is no limit, and the check runs in this process.
         settings: Hypothesis's settings, in place of its active profile. `max_examples` is the

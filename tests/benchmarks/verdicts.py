@@ -14,6 +14,7 @@ from sklearn.base import is_classifier
 from sklearn.model_selection import KFold, cross_val_score
 from sklearn.preprocessing import scale
 from sklearn.utils.estimator_checks import check_estimator
+from sklearn.utils.validation import check_is_fitted, validate_data
 from textbook_models import LIKE
 
 SWAPS = [
@@ -65,10 +66,20 @@ def scores(model):
     return np.array(found)
 
 
-def failed_checks(model):
-    found = check_estimator(model, on_fail=None, on_skip=None)
+def failed_checks(kind):
+    class Validating(kind):
+        """Without this, the checks of accuracy would stop at a sound model's missing checks."""
+
+        def fit(self, x, y):
+            return super().fit(*validate_data(self, x, y))
+
+        def predict(self, x):
+            check_is_fitted(self)
+            return super().predict(validate_data(self, x, reset=False))
+
+    found = check_estimator(Validating(), on_fail=None, on_skip=None)
     failed = {each["check_name"] for each in found if each["status"] == "failed"}
-    return failed - {"check_estimators_pickle"}  # no class that is made by `exec` pickles
+    return failed - {"check_estimators_pickle"}  # no such class pickles
 
 
 def model_slips(options):
@@ -76,12 +87,12 @@ def model_slips(options):
     warnings.simplefilter("ignore")
     unshrunk, counts = settings(FRESH, phases=["generate"]), np.zeros(4, int)
     for model, like in LIKE.items():
-        sound, usual, found = scores(model()), failed_checks(model()), []
+        sound, usual, found = scores(model()), failed_checks(model), []
         for kind, source in slipped(model):
             if (own := scores(kind())) is None or (sound - own).max() < 0.05:
                 continue
             broken = {each.name for each in faults(kind(), like, settings=unshrunk)}
-            more = failed_checks(kind()) - usual
+            more = failed_checks(kind) - usual
             found.append((True, bool(broken - {"as good"}), bool(broken), bool(more)))
             if not broken:
                 lines = set(source.splitlines()) - set(

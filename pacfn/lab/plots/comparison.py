@@ -56,7 +56,7 @@ def plot_comparison(
     bottom.fill_between(sizes, low, high, color=colour, alpha=0.15, lw=0, label=band)
     bottom.vlines(sizes, low, high, color=colour, alpha=0.3, lw=1)
     bottom.plot(
-        sizes, mean, "o-", ms=4, lw=1.5, color=colour, label="the learner's less the rival's"
+        sizes, mean, "o-", ms=4, lw=1.5, color=colour, label="the learner's minus the rival's"
     )
     bottom.axhline(0, color=colour, lw=0.8, ls="--")
     if sizes[0] and sizes[-1] > 8 * sizes[0]:

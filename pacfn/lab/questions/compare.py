@@ -42,7 +42,7 @@ class Difference:
 
     m: int
     mean: float
-    """The learner's mean loss less the rival's. Below 0, the learner is ahead."""
+    """The learner's mean loss minus the rival's. Below 0, the learner is ahead."""
     ci_low: float
     ci_high: float
     verdict: Lead
@@ -173,13 +173,14 @@ def compare(
         A `Rand` of the `Comparison`. Run it with `eval_rand`.
 
     Raises:
-        ValueError: If a size is too large for the table, or under two trials have a value.
+        ValueError: If a size is too large for the table, or if at some size the loss is
+            defined (not NaN) in fewer than two trials.
 
     Examples:
         >>> import pacfn as p
         >>> tightest = p.half_line_pac._replace(learn_fn=p.learn_half_line_tightest)
         >>> found = p.eval_rand(compare(tightest, p.learn_half_line, [20], 300), p.mk_std_gen(1))
-        >>> found[0].verdict
+        >>> found[0].verdict  # on the problem's own learner, the tightest
         'worse'
     """
     settings, sizes, n = prepared(pac, rival, sizes, n, risk, test_size)

@@ -79,7 +79,7 @@ def shatters(pac: Learnable[X, bool], points: Iterable[X]) -> bool:
 def rademacher_complexity(pac: Learnable[X, bool], points: Iterable[X]) -> float:
     """How well the learner's class can match labels that are tossed at random, on these points.
 
-    It is the mean, over all labellings, of the best hypothesis's share right less its share
+    It is the mean, over all labellings, of the best hypothesis's share right minus its share
     wrong: 1 if the points are shattered, and near 0 for a small class. It takes up to 20 points.
 
     >>> from pacfn import interval_pac

@@ -77,7 +77,7 @@ def constant_will_do(answer: str, loss: float, epsilon: float, terms: Terms) -> 
 def reversed_loss() -> Cautions:
     return (
         "this loss is higher for the right answers than for one constant answer, but a lower loss "
-        "must be better; if it is a score, give 1 less that score",
+        "must be better; if it is a score, give 1 minus that score",
     )
 
 

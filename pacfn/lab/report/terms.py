@@ -41,7 +41,7 @@ class Terms(ByName):
     is_rate: bool = True
     """Whether it is the error rate, which a reader assumes, so that it need not be named."""
     is_score: bool = False
-    """Whether `loss` names a score, such as recall, and the loss is 1 less that score."""
+    """Whether `loss` names a score, such as recall, and the loss is 1 minus that score."""
     quantity: Quantity = "error"
     noise: str = ""
     unit: str = "examples"

@@ -27,7 +27,7 @@ _OF_POSITIVES = (m.f1_score, m.fbeta_score, m.jaccard_score, m.precision_score, 
 
 
 class ScoreLoss(ArrayLoss):
-    """1 less the score; or minus the score, if its scorer says that lower is better."""
+    """1 minus the score; or minus the score, if its scorer says that lower is better."""
 
     def __init__(self, scoring: object, labels: Sequence[Column[Y]]) -> None:
         named = {name: m.get_scorer(name) for name in m.get_scorer_names()}

@@ -41,7 +41,11 @@ OWED: dict[str, AnyLaw] = {
     "batches": Law(
         "a row's answer does not depend on the rows beside it",
         ModelSubject,
-        same("A point gets another answer alone than in a batch.", pairs.batches, points=4),
+        same(
+            "A point's answer alone (predicted) differs from its answer in a batch (expected).",
+            pairs.batches,
+            points=4,
+        ),
         needs_variety=True,
     ),
     "probabilities": Law(
@@ -51,7 +55,7 @@ OWED: dict[str, AnyLaw] = {
         ("predict_proba",),
     ),
     "learns": Law(
-        "it gets far-apart clusters right, or most of a line",
+        "it learns far-apart clusters, or as a regressor a line",
         Subject,
         learning.learns,
         ("no problem", "a fair score"),
@@ -192,7 +196,7 @@ ONLY_ASSERTED: dict[str, AnyLaw] = {
 
 _WHY_NOT: dict[Need, str] = {
     "classes": "the learner does not choose among a few known labels",
-    "amounts": "the learner is not known to be a regressor, which labels=float says",
+    "amounts": "the learner is taken for a classifier (for a regressor, give labels=float)",
     "numbers": "the points are not numbers",
     "features": "there is one feature",
     "whole numbers": "the points are not ints",
