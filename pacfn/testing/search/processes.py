@@ -163,7 +163,8 @@ def _spawned(work: Callable[[Link], object], writer: Connection, nested: bool) -
     child = subprocess.Popen(
         [sys.executable, "-c", _START],
         stdin=subprocess.PIPE,
-        env={"OMP_NUM_THREADS": "1"} | os.environ,  # on tiny datasets, threads only cost time
+        # On tiny datasets, threads only cost time. The limit binds a library that asks for more.
+        env={"OMP_NUM_THREADS": "1", "OMP_THREAD_LIMIT": "1"} | os.environ,
         pass_fds=[writer.fileno()] if _POSIX else [],
         process_group=0 if _POSIX and not nested else None,
     )
