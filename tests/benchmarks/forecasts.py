@@ -98,6 +98,7 @@ def pilots(features, labels, groups, model, count, start=0, loss=metrics.zero_on
     for seed in range(count):
         rows = some(500)
         own = None if groups is None else groups[rows]
+        options["independent"] = groups is None  # a source's copies are part of the population
         table = lab.from_data(
             features[rows], labels[rows], p.from_estimator(model), 0.01, groups=own, **options
         )
