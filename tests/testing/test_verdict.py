@@ -14,7 +14,7 @@ import psutil
 import pytest
 import toolz
 from hypothesis import settings
-from sklearn import dummy, linear_model, naive_bayes
+from sklearn import dummy, gaussian_process, linear_model, naive_bayes
 from textbook_models import LIKE, Bayes, Centroid, Ridge
 
 import pacfn as p
@@ -207,6 +207,10 @@ def test_tags_are_honoured():
     assert "learns" in check(dummy.DummyRegressor(), settings=settings(max_examples=3)).left_out
     assert check(naive_bayes.MultinomialNB(), "runs", "batches")
     assert check(linear_model.GammaRegressor(), "runs")["runs"].report == ""
+
+
+def test_a_model_that_passes_through_every_example_learns():
+    assert check(gaussian_process.GaussianProcessRegressor(), "learns")
 
 
 def test_a_wrapper_of_a_model_is_what_is_tested():

@@ -69,14 +69,15 @@ def call_for(kind: str, problem: int, space: Space) -> str:
 def clusters_or_line(space: Space, problem: int, sample: int, rows: int = ROWS) -> Table:
     """Far-apart clusters on a circle, turned and moved; or a line in one feature.
 
-    Each line comes twice: an even problem has labels of a size near 1, and the next of 30.
+    Each line comes twice: an even problem has labels of a size near 1, and the next of 30. It has
+    no noise, since a sound model may pass through every example, as a Gaussian process does.
     """
     size, width = rows + _TEST_ROWS, space.features
     shape = default_rng([0, problem if space.classes else problem // 2])
     rng = default_rng([0, problem, sample, 1])
     if space.classes is None:
         x = rng.normal(size=(size, width)) * np.r_[1, np.full(width - 1, 0.25)]
-        y = shape.choice([-1, 1]) * x[:, 0] + shape.uniform(-1, 1) + 0.1 * rng.normal(size=size)
+        y = shape.choice([-1, 1]) * x[:, 0] + shape.uniform(-1, 1)
         x = np.roll(x, problem // 2, axis=1) + shape.uniform(-1, 1, width)
         return _table(space, x, y * (30 if problem % 2 else 1), rows)
     count = len(space.classes) if problem % 2 else 2
