@@ -1,9 +1,9 @@
 """The least m where δ can rise again, as it does on a table. Sizes are tried from the bottom up."""
 
 import math
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import takewhile
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from pacfn.lab.questions.goal import Found, Goal
 from pacfn.lab.questions.ledger import Ledger
 from pacfn.lab.running.run import Run, no_trial_has_a_value
 
-_PARTS = 3  # into which a step of the grid is cut, where an answer lies in it
+_PARTS, _PARTS_FOR_ENDS = 3, 8  # into which a step of the grid is cut, to find m and its interval
 _BETWEEN_TABLES = 0.035  # the tail beyond 1.28·√2 standard errors, as two tables are 1 time in 10
 
 
@@ -46,12 +46,10 @@ def scan_sizes(run: Run[X, Y], goal: Goal) -> Found:
     fits = next((at for at in range(low, len(sizes)) if ledger.fits(sizes[at])), None)
     if fits is None:
         raise _not_met(run, goal, ledger, goal.after(low) if low < len(sizes) else math.inf)
-    m = next(filter(ledger.fits, _steps_to(goal, fits)))
-    refuted = takewhile(lambda size: not allows(size), _steps_to(goal, low))
-    m_low = max((size + 1 for size in refuted), default=goal.after(low))
+    m = next(filter(ledger.fits, _steps_to(goal, fits, _PARTS)))
+    m_low = min(m, _turning_point(goal, low, allows)[0] + 1)
     sure = next((at for at in range(fits, len(sizes)) if ledger.confirms(sizes[at])), None)
-    lower = () if sure is None else takewhile(ledger.confirms, _steps_to(goal, sure)[::-1])
-    high = max(m, min(lower, default=math.inf))
+    high = math.inf if sure is None else max(m, _turning_point(goal, sure, ledger.confirms)[1])
     method = (
         f"Sizes were tried from the smallest up, two to each doubling, within a limit of "
         f"{run.setting.terms.size(sizes[-1])}."
@@ -59,10 +57,17 @@ def scan_sizes(run: Run[X, Y], goal: Goal) -> Found:
     return Found(m, m_low, high, method, (), _on_another_table(run, goal, ledger, m))
 
 
-def _steps_to(goal: Goal, at: int) -> list[int]:
+def _turning_point(goal: Goal, at: int, meets: Callable[[int], bool]) -> tuple[int, int]:
+    """A size that does not meet a test and one that does, in the step where the grid first does."""
+    sizes = [goal.after(at) - 1, *_steps_to(goal, at, _PARTS_FOR_ENDS)]
+    first = bisect_left(sizes, True, 1, _PARTS_FOR_ENDS, key=meets)
+    return sizes[first - 1], sizes[first]
+
+
+def _steps_to(goal: Goal, at: int, parts: int) -> list[int]:
     """A few sizes between that one of the grid and the one before it. It is itself the last."""
     short = goal.after(at) - 1
-    return [short + math.ceil((goal.sizes[at] - short) * k / _PARTS) for k in range(1, _PARTS + 1)]
+    return [short + math.ceil((goal.sizes[at] - short) * k / parts) for k in range(1, parts + 1)]
 
 
 def _on_another_table(
