@@ -282,7 +282,7 @@ def forecast(
         if math.isinf(tail):
             said += say.no_worst_end(worst, setting.terms)
         hidden = _HIDDEN[law.course] * scored if scored < math.inf else 0.0
-        errors = student(max(3, pool.fewest), 0.1)
+        errors = student(max(3, min(pool.fewest, pool.parts)), 0.1)
         table = scored * pool.widening()
         return Forecast(
             sizes=tuple(mean.m for mean in means + used),

@@ -86,6 +86,8 @@ class Pool(NamedTuple):
     """The same, of those that can be trained on."""
     fewest: float
     """The same, of those that a score may rest on, such as a rare class."""
+    parts: float
+    """How many equal parts the jackknife's are worth. Unequal groups make unequal parts."""
     hidden: float
     """How many times larger the variance may be than the jackknife shows."""
 

@@ -25,7 +25,7 @@ from pacfn.lab.problem import GivenLabels
 from pacfn.lab.report import cautions as say
 from pacfn.lab.report.cautions import Cautions
 from pacfn.lab.report.terms import Terms
-from pacfn.lab.settings.pool import Jackknifed, Pool, jackknifed, spread_of_mean, worth
+from pacfn.lab.settings.pool import PARTS, Jackknifed, Pool, jackknifed, spread_of_mean, worth
 from pacfn.lab.settings.setting import NoExactError, Setting, Trend, sizes_below
 from pacfn.lab.tables.doubts import likeness, looks_continuous, shuffled_order
 from pacfn.lab.tables.splits import Rows, Split, shuffled
@@ -255,6 +255,7 @@ class HeldOut(Setting[X, Y]):
             trained=size if split.test else worth(self._blocks),
             # Each amount may be unique, and none is a rare class.
             fewest=self.loss.rests_on(scored, 1.0 if self._amounts else rarest),
+            parts=worth(self._dealt % PARTS),
             # Stretches of a series with a long memory are not quite independent.
             hidden=split.unseen_groups * (1 + _MEMORY * self._memory**2) ** 2,
         )
